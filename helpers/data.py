@@ -1,0 +1,20 @@
+"""The course's data sets. Sources and licences are in data/README.md."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from .paths import DATA
+
+
+def path(name: str) -> Path:
+    """The file of a shipped table."""
+    files = {file.stem: file for file in sorted(DATA.glob("*.csv"))}
+    if name not in files:
+        raise ValueError(f"there is no data set called {name!r}; choose from {', '.join(files)}")
+    return files[name]
+
+
+def load(name: str) -> pd.DataFrame:
+    """A shipped table: "challenger", "churn", "penguins", "spam" or "yeast"."""
+    return pd.read_csv(path(name))

@@ -1,0 +1,80 @@
+"""The model, its losses and gradient descent: arrays in, arrays out."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from . import validate
+from .validate import Array
+
+
+def sigmoid(z: ArrayLike) -> Array:
+    """1 / (1 + exp(-z)), element by element, without overflow."""
+    return special.expit(validate.numbers(z, "z"))
+
+
+def logit(p: ArrayLike) -> Array:
+    """log(p / (1 - p)), the inverse of the sigmoid; -inf at 0 and inf at 1."""
+    return special.logit(validate.probabilities(p))
+
+
+def softmax(z: ArrayLike) -> Array:
+    """Probabilities from scores along the last axis, without overflow."""
+    scores = validate.numbers(z, "z")
+    if scores.ndim == 0 or scores.shape[-1] == 0:
+        raise ValueError("z needs one score per class along its last axis")
+    if np.isinf(scores.max(axis=-1)).any():
+        raise ValueError("z has a row whose largest score is infinite, so its softmax is undefined")
+    with np.errstate(under="ignore"):
+        return special.softmax(scores, axis=-1)
+
+
+def bce(y: ArrayLike, p: ArrayLike) -> float:
+    """Mean binary cross-entropy of probabilities; infinite if a certain prediction is wrong."""
+    p = validate.probabilities(validate.vector(p, "p"))
+    y = validate.labels(y, p, "p")
+    return float(np.mean(-special.xlogy(y, p) - special.xlog1py(1 - y, -p)))
+
+
+def bce_from_scores(y: ArrayLike, z: ArrayLike) -> float:
+    """Mean binary cross-entropy of scores z = wx + b, exact however large they are."""
+    z = validate.vector(z, "z")
+    return float(penalty(validate.labels(y, z, "z"), z).mean())
+
+
+def penalty(y: Array | float, z: Array, loss: str = "bce") -> Array:
+    """What each example pays for its score under "bce", "mse" or "hinge". Broadcasts, and checks nothing."""
+    margin = (2 * y - 1) * z
+    match loss:
+        case "bce":
+            return -special.log_expit(margin)
+        case "mse":
+            return special.expit(-margin) ** 2
+        case "hinge":
+            return np.maximum(0, 1 - margin)
+    raise ValueError(f'loss must be "bce", "mse" or "hinge", not {loss!r}')
+
+
+def gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> tuple[Array, float]:
+    """The slope (dw, db) of the mean binary cross-entropy."""
+    X, w = validate.matrix(X), validate.vector(w, "w")
+    y = validate.labels(y, X, "X")
+    if len(w) != X.shape[1]:
+        raise ValueError(f"w has length {len(w)}, but X has {X.shape[1]} columns")
+    error = sigmoid(X @ w + b) - y
+    return X.T @ error / len(y), float(error.mean())
+
+
+def descend(x: Array, y: Array, start: ArrayLike, rate: ArrayLike, steps: int, loss: str = "bce") -> Array:
+    """Gradient descent on one feature, from many starts (w, b) or at many rates at once.
+
+    `start` has shape (..., 2) and `rate` broadcasts against (...). Returns the paths, (..., steps + 1, 2).
+    """
+    design = np.column_stack([x, np.ones(len(x))])
+    stride = np.asarray(rate, dtype=float)[..., None] / len(x)
+    path = [validate.numbers(start, "start") + 0 * stride]
+    for _ in range(steps):
+        p = special.expit(path[-1] @ design.T)
+        slope = {"bce": p - y, "mse": 2 * (p - y) * p * (1 - p)}[loss]
+        path.append(path[-1] - stride * (slope @ design))
+    return np.stack(path, axis=-2)

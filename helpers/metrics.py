@@ -1,0 +1,87 @@
+"""How well scores separate two classes, at one threshold or at all of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from . import validate
+from .validate import Array
+
+
+def cut(w: float, b: float, threshold: float) -> float:
+    """The x at which wx + b = logit(threshold); NaN where w = 0 leaves no such point."""
+    return float(special.logit(threshold) - b) / w if w else np.nan
+
+
+def flagged(z: Array, threshold: float) -> Array:
+    """Whether sigmoid(z) >= threshold. Scores are compared, as sigmoid(40) rounds to exactly 1."""
+    return z >= special.logit(threshold) - 1e-12  # a score on the boundary counts, whatever its rounding
+
+
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else np.nan
+
+
+class Counts(NamedTuple):
+    """A confusion matrix. A rate whose denominator is zero is NaN."""
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    @property
+    def precision(self) -> float:
+        return _share(self.tp, self.tp + self.fp)
+
+    @property
+    def recall(self) -> float:
+        return _share(self.tp, self.tp + self.fn)
+
+    @property
+    def fpr(self) -> float:
+        return _share(self.fp, self.fp + self.tn)
+
+    @property
+    def f1(self) -> float:
+        return _share(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+
+    @property
+    def accuracy(self) -> float:
+        return _share(self.tp + self.tn, sum(self))
+
+
+class Ranking:
+    """The scores of each class, sorted once so that any threshold is a binary search."""
+
+    def __init__(self, y: ArrayLike, score: ArrayLike) -> None:
+        score = validate.vector(score, "score")
+        y = validate.labels(y, score, "score", both=True)
+        self.negative, self.positive = np.sort(score[y == 0]), np.sort(score[y == 1])
+
+    def auc(self) -> float:
+        """The share of positive-negative pairs in the right order, a tie counting half."""
+        beaten = sum(self.negative.searchsorted(self.positive, side).sum() for side in ("left", "right"))
+        return float(beaten / (2 * len(self.negative) * len(self.positive)))
+
+    def above(self, cuts: ArrayLike) -> tuple[Array, Array]:
+        """How many positives, and how many negatives, score at least each cut."""
+        tp, fp = (len(z) - z.searchsorted(np.asarray(cuts)) for z in (self.positive, self.negative))
+        return tp, fp
+
+    def counts(self, threshold: float, w: float = 1, b: float = 0) -> Counts:
+        """The confusion matrix of the rule sigmoid(w * score + b) >= threshold."""
+        sizes = len(self.positive), len(self.negative)
+        if w == 0:
+            tp, fp = sizes if flagged(np.array(b), threshold) else (0, 0)
+        else:
+            at = cut(w, b + 1e-12, threshold)
+            tp, fp = (int(k) if w > 0 else n - int(k) for k, n in zip(self.above(at), sizes, strict=True))
+        return Counts(tp, fp, sizes[0] - tp, sizes[1] - fp)
+
+
+def roc_auc(y: ArrayLike, score: ArrayLike) -> float:
+    """Area under the ROC curve: the chance that a positive outscores a negative, a tie counting half."""
+    return Ranking(y, score).auc()

@@ -1,0 +1,62 @@
+"""Turn what a learner passes into clean arrays, or say what is wrong with it."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """A float array of any shape, without NaN."""
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold only numbers: {error}") from None
+    missing = np.isnan(array)
+    if missing.any():
+        raise ValueError(
+            f"{name} contains NaN ({missing.sum()} of {array.size}); drop or fill missing values"
+        )
+    return array
+
+
+def vector(values: ArrayLike, name: str) -> Array:
+    """One number per example, shape (n,); a column of shape (n, 1) is the same thing."""
+    array = np.atleast_1d(numbers(values, name))
+    if array.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} must have shape (n,) or (n, 1), not {array.shape}")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty")
+    return array.ravel()
+
+
+def matrix(values: ArrayLike, name: str = "X") -> Array:
+    """A row per example, shape (n, d); shape (n,) is a single feature."""
+    array = numbers(values, name)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must have shape (n,) or (n, d), not {array.shape}")
+    if np.isinf(array).any():
+        raise ValueError(f"{name} contains infinite values")
+    return array[:, None] if array.ndim == 1 else array
+
+
+def probabilities(values: ArrayLike, name: str = "p") -> Array:
+    """Numbers from 0 to 1, of any shape."""
+    array = numbers(values, name)
+    outside = array[(array < 0) | (array > 1)]
+    if outside.size:
+        raise ValueError(f"{name} must hold probabilities from 0 to 1, but contains {outside[0]:g}")
+    return array
+
+
+def labels(values: ArrayLike, beside: Array, name: str, *, both: bool = False) -> Array:
+    """0/1 labels `y`, one per row of `beside` (called `name`); `both` requires that each class occurs."""
+    y = vector(values, "y (labels, 0 or 1)")
+    if len(y) != len(beside):
+        raise ValueError(f"y and {name} differ in length: {len(y)} labels against {len(beside)} rows")
+    other = y[(y != 0) & (y != 1)]
+    if other.size:
+        raise ValueError(f"y must hold the labels 0 and 1, but contains {other[0]:g}")
+    if both and y.min() == y.max():
+        raise ValueError(f"y holds a single class (every label is {y[0]:g}); both classes are needed")
+    return y
