@@ -1,8 +1,5 @@
 """The code exercises: for each, a reference, the inputs to try and the mistakes that people make."""
 
-import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -12,34 +9,9 @@ from scipy import special
 from ..maths import bce, gradient, penalty, sigmoid, softmax
 from ..metrics import Counts
 from ..validate import Array
+from .capstone import CLASSIFIER
+from .entry import LABELS, OTHER_CLASS, SCORES, Case, Exercise, Function
 
-Function = Callable[..., Any]
-Case = tuple[Any, ...]
-
-
-@dataclass(frozen=True)
-class Exercise:
-    """One exercise. A message says what is wrong and leaves the repair to the learner."""
-
-    reference: Function  # its parameter names are shown to the learner; a tuple result is a pair
-    returns: str  # completes "it should be ..."
-    cases: Sequence[Case]  # ordinary arguments, the easiest to work by hand first
-    mistakes: Sequence[tuple[str, *tuple[Function, ...]]] = ()  # a message, then ways of earning it
-    edges: Sequence[tuple[str, Case]] = ()  # tried in order once every ordinary case is right
-    symptoms: Sequence[tuple[str, Function]] = ()  # tests of all (results, expected), where no model fits
-    also: Sequence[Function] = ()  # other conventions that count as right
-    tolerance: float = 1e-6  # absolute, on top of a relative 1e-4
-    forbids_overflow: bool = False
-
-    @property
-    def parameters(self) -> list[str]:
-        return list(inspect.signature(self.reference).parameters)
-
-
-OVERFLOW = (
-    "Nearly there: the formula is right, but it overflows on huge scores, because `exp` of anything above"
-    " about 709 is too big for a float. Can you arrange that `exp` never sees a large positive number?"
-)
 SIGN = "The sign is flipped: every result is the negative of what it should be."
 SUM = "You have the sum over the examples, where the exercise asks for the mean."
 EACH = "You have one value for each example. They still need combining into one number."
@@ -47,8 +19,6 @@ BASE = "The logarithm has the wrong base. This course uses natural logarithms th
 ORDER = "Both results are right, but they come back in the wrong order."
 TIE = "An example exactly on the threshold should count as positive, and yours counts as negative."
 HALF = "Your cut is always at 0.5, whatever `threshold` is."
-SCORES = "These are the scores, which can be any number. They still need turning into probabilities."
-LABELS = "These are hard 0/1 decisions. The exercise asks for the probabilities behind them."
 BROADCAST = (
     "A column of shape (n, 1) has met an array of shape (n,), and broadcasting has paired every example"
     " with every other. Print the shapes along the way."
@@ -100,19 +70,12 @@ def _staggered(X: Array, y: Array, rate: float, steps: int) -> tuple[Array, floa
     return _descend(X, y, rate, steps, slope)
 
 
-def _scale(X: Array, by: Array, ddof: int = 0, axis: int | None = 0) -> Array:
-    return (X - by.mean(axis, keepdims=True)) / by.std(axis, ddof=ddof, keepdims=True)
+def _scale(X: Array, by: Array, ddof: int = 0) -> Array:
+    return (X - by.mean(0)) / by.std(0, ddof=ddof)
 
 
 def _either_ddof(model: Function) -> list[Function]:
     return [partial(model, ddof=0), partial(model, ddof=1)]
-
-
-def _classify(X: Array, y: Array, X_new: Array, **options: Any) -> Array:
-    from sklearn.linear_model import LogisticRegression  # slow to import, and only the capstone needs it
-
-    model = LogisticRegression(**{"C": 1e8, **options}).fit(_scale(X, X), y)
-    return model.predict_proba(_scale(X_new, X))[:, 1]
 
 
 def _cost(y: Array, flags: Array, cost_fp: float, cost_fn: float) -> float:
@@ -160,7 +123,6 @@ EXERCISES["sigmoid"] = Exercise(
     cases=[_case([-2.0, 0.0, 1.0]), _case([0.5]), _case([-12.0, -6.0, 7.0, 15.0]), (3 * _normal(12),)],
     mistakes=[
         ("A sign is flipped: your curve falls as z grows, and it should rise.", lambda z: sigmoid(-z)),
-        ("Negative scores get the same result as positive ones.", lambda z: sigmoid(abs(z))),
         ("Check your brackets: only the 1 is in the denominator.", lambda z: 1 + np.exp(-z)),
         ("The denominator subtracts where it should add.", lambda z: 1 / (1 - np.exp(-z))),
         ("These are the odds, which have no upper limit, and not yet probabilities.", np.exp),
@@ -172,9 +134,7 @@ EXERCISES["sigmoid"] = Exercise(
 EXERCISES["predict_proba"] = Exercise(
     lambda X, w, b: sigmoid(X @ w + b),
     "an array with one probability for each row of `X`",
-    cases=[
-        (_normal(n, d), _normal(d), b) for (n, d), b in zip(SHAPES, [1, -0.5, 0.3, -1.2, 2, 0.7], strict=True)
-    ],
+    cases=[(_normal(n, d), _normal(d), 1.25 - 0.5 * d) for n, d in SHAPES],
     mistakes=[
         (SCORES, lambda X, w, b: X @ w + b),
         (LABELS, lambda X, w, b: X @ w + b >= 0, lambda X, w, b: X @ w + b > 0),
@@ -182,7 +142,7 @@ EXERCISES["predict_proba"] = Exercise(
         ("The bias is added after the sigmoid. It belongs to the score.", lambda X, w, b: sigmoid(X @ w) + b),
         ("The bias has the wrong sign.", lambda X, w, b: sigmoid(X @ w - b)),
         ("The bias is added once for each feature.", lambda X, w, b: sigmoid((X * w + b).sum(1))),
-        ("A sign is flipped: these are the probabilities of class 0.", lambda X, w, b: sigmoid(-X @ w - b)),
+        (OTHER_CLASS, lambda X, w, b: sigmoid(-X @ w - b)),
         ("The products in each row are never added up into one score.", lambda X, w, b: sigmoid(X * w + b)),
         (
             "The sum runs along the wrong axis: a score combines the features of one row.",
@@ -208,14 +168,11 @@ EXERCISES["bce"] = Exercise(
         (BASE, lambda y, p: bce(y, p) / np.log(2), lambda y, p: bce(y, p) / np.log(10)),
         (EACH, lambda y, p: -np.log(np.where(y, p, 1 - p))),
         (BROADCAST, lambda y, p: np.mean([bce(0 * y + label, p) for label in y])),
-        ("A term is missing: examples with y = 0 pay nothing.", lambda y, p: -np.mean(y * np.log(p))),
-        (
-            "A term is missing: examples with y = 1 pay nothing.",
-            lambda y, p: -np.mean((1 - y) * np.log(1 - p)),
-        ),
+        ("The term for y = 0 is missing.", lambda y, p: -np.mean(y * np.log(p))),
+        ("The term for y = 1 is missing.", lambda y, p: -np.mean((1 - y) * np.log(1 - p))),
         ("The two classes have changed places, so good predictions pay most.", lambda y, p: bce(1 - y, p)),
         (
-            "One of the two terms has the wrong sign. Check your brackets: neither class can pay less than 0.",
+            "One of the two terms has the wrong sign. Check your brackets: no example can pay less than 0.",
             lambda y, p: np.mean(-y * np.log(p) + (1 - y) * np.log(1 - p)),
             lambda y, p: np.mean(y * np.log(p) - (1 - y) * np.log(1 - p)),
         ),
@@ -240,10 +197,7 @@ EXERCISES["gradient"] = Exercise(
             lambda X, *rest: (gradient(X, *rest)[0], len(X) * gradient(X, *rest)[1]),
         ),
         ("The bias `b` has been left out of the score.", lambda X, y, w, b: gradient(X, y, w, 0)),
-        (
-            "The sigmoid is missing: this is linear regression's slope.",
-            lambda X, y, w, b: _slope(X, X @ w + b - y),
-        ),
+        ("The scores never go through the sigmoid.", lambda X, y, w, b: _slope(X, X @ w + b - y)),
         (
             "The sigmoid's own slope, h(1 - h), is still in your result. With cross-entropy it cancels.",
             lambda X, y, w, b: _slope(X, ((h := sigmoid(X @ w + b)) - y) * h * (1 - h)),
@@ -273,17 +227,14 @@ EXERCISES["fit"] = Exercise(
     ],
     mistakes=[
         ("A sign is flipped: each step climbs the loss.", lambda X, y, r, k: _descend(X, y, -r, k)),
-        (
-            "The gradient is a sum, where it should be a mean.",
-            lambda X, y, r, k: _descend(X, y, r * len(y), k),
-        ),
+        ("The gradient is a sum, not a mean.", lambda X, y, r, k: _descend(X, y, r * len(y), k)),
         (ORDER, lambda *case: _descend(*case)[::-1]),
         ("The loop takes one step too few.", lambda X, y, r, k: _descend(X, y, r, k - 1)),
         ("The loop takes one step too many.", lambda X, y, r, k: _descend(X, y, r, k + 1)),
         ("Only one step counts. Check what is inside the loop.", lambda X, y, r, k: _descend(X, y, r, 1)),
         ("The first gradient is reused for every step.", lambda X, y, r, k: _descend(X, y, r * k, 1)),
         ("`rate` has no effect on the steps.", lambda X, y, r, k: _descend(X, y, 1, k)),
-        ("`b` never moves from zero.", lambda *case: _descend(*case, lambda *at: (gradient(*at)[0], 0))),
+        ("`b` never moves from zero.", partial(_descend, slope=lambda *at: (gradient(*at)[0], 0))),
         ("The slope for `b` is taken after `w` has moved. Take both at the same point.", _staggered),
     ],
 )
@@ -304,17 +255,14 @@ EXERCISES["softmax"] = Exercise(
             lambda Z: special.softmax(Z - Z.max(1, keepdims=True)),
         ),
         (
-            "A value for each row has shape (n,), so it broadcasts across the columns. It needs to be a column.",
+            "A row's sum or maximum has shape (n,), so it broadcasts along the wrong axis. Make it a column.",
             lambda Z: np.exp(Z) / np.exp(Z).sum(1),
             lambda Z: (E := np.exp(Z - Z.max())) / E.sum(1),
             lambda Z: (E := np.exp(Z - Z.max(1))) / E.sum(1),
             lambda Z: (E := np.exp(Z - Z.max(1, keepdims=True))) / E.sum(1),
             lambda Z: softmax(Z - Z.max(1)),
         ),
-        (
-            "The shift runs along the wrong axis. It must be constant in a row.",
-            lambda Z: softmax(Z - Z.max(0)),
-        ),
+        ("You shift each column, where only a row may be shifted.", lambda Z: softmax(Z - Z.max(0))),
         ("A sign is flipped: the lowest score gets the highest probability.", lambda Z: softmax(-Z)),
         ("The exponential is missing.", lambda Z: Z / Z.sum(1, keepdims=True)),
         ("The rows do not add up to 1 yet.", np.exp, lambda Z: np.exp(Z - Z.max(1, keepdims=True))),
@@ -349,15 +297,8 @@ EXERCISES["precision_recall"] = Exercise(
             " real positives?",
             lambda y, flags: _precision_recall(flags, y),
         ),
-        (
-            "These are percentages. Give shares from 0 to 1.",
-            lambda *c: tuple(100 * np.array(_precision_recall(*c))),
-        ),
+        ("These are percentages, not shares.", lambda *c: tuple(100 * np.array(_precision_recall(*c)))),
         ("Class 0 is being treated as the positive class.", lambda y, f: _precision_recall(1 - y, 1 - f)),
-        (
-            "Recall is right, but your precision is the accuracy.",
-            lambda *c: ((k := _counts(*c)).accuracy, k.recall),
-        ),
         (
             "Your true positives include every correct prediction, even the negatives.",
             lambda y, f: (np.sum(y == f) / f.sum(), np.sum(y == f) / y.sum()),
@@ -366,52 +307,7 @@ EXERCISES["precision_recall"] = Exercise(
     ],
 )
 
-# The capstone adds one difficulty at a time to the same data, so the first failure shows what is missing.
-_X = _scale(_sample := _normal(60, 3), _sample)
-_y = (_rng.random(60) < sigmoid(_X @ [1.2, -0.8, 0.3] - 0.9)) * 1
-_raw = (_X * [400, 2, 30] + [2000, 10, -50]).round(2)
-_two = np.repeat([[-1.0], [1.0]], 4, axis=0)
-EXERCISES["classifier"] = Exercise(
-    lambda X_train, y_train, X_new: _classify(X_train, y_train, X_new),
-    "an array with one probability for each row of `X_new`",
-    cases=[(_two, np.array([0, 0, 0, 1, 0, 1, 1, 1]), -_two), (_X, _y, _X[::-1].copy())],
-    also=[partial(_classify, C=1)],  # scikit-learn's default penalty
-    tolerance=0.05,
-    mistakes=[
-        ("These are the probabilities for `X_train`, not for `X_new`.", lambda X, y, new: _classify(X, y, X)),
-        ("A sign is flipped: these are the probabilities of class 0.", lambda *case: 1 - _classify(*case)),
-        ("The bias is missing, or never moves from zero.", partial(_classify, fit_intercept=False)),
-    ],
-    symptoms=[
-        (SCORES, lambda got, p: got.min() < 0 and np.corrcoef(got, special.logit(p))[0, 1] > 0.9),
-        (LABELS, lambda got, p: np.isin(got, (0, 1)).all() and np.mean(got == p.round()) > 0.8),
-        (
-            "The probabilities lean the right way but stay too close to 0.5, as they do when descent stops"
-            " early. Try more steps or a larger rate.",
-            lambda got, p: np.corrcoef(got, p)[0, 1] > 0.9 and np.all(abs(got - 0.5) < abs(p - 0.5) + 0.05),
-        ),
-        (
-            "The probabilities point the wrong way. Does each step go down the loss, or up it?",
-            lambda got, p: np.corrcoef(got, p)[0, 1] < -0.5,
-        ),
-    ],
-    edges=[
-        (
-            "Your classifier works on columns that are already standardised, but not on the same data in"
-            " other units. Does it standardise both `X_train` and `X_new`?",
-            (_raw, _y, _raw[::-1].copy()),
-        ),
-        (
-            "Nearly there, but your answer for a row changes with the other rows of `X_new`. That happens"
-            " when `X_new` is scaled by its own statistics. Which ones did the model learn with?",
-            (_raw, _y, _raw[_X[:, 0] > 0.8][:4]),
-        ),
-        (
-            "Nearly there: it fails only on a single row that it has not seen.",
-            (_raw, _y, np.array([[2300.0, 9, -40]])),
-        ),
-    ],
-)
+EXERCISES["classifier"] = CLASSIFIER
 
 EXERCISES["kl"] = Exercise(
     lambda q, p: special.rel_entr(q, p).sum(),
@@ -453,13 +349,10 @@ EXERCISES["hinge"] = Exercise(
         (EACH, lambda s, z: np.maximum(0, 1 - s * z)),
         (BROADCAST, lambda s, z: np.maximum(0, 1 - s[:, None] * z).mean()),
         ("A sign is flipped: the correct side pays most.", lambda s, z: np.maximum(0, 1 + s * z).mean()),
-        (
-            "Only wrong answers pay. So should right ones inside the margin.",
-            lambda s, z: np.maximum(0, -s * z).mean(),
-        ),
+        ("Right answers inside the margin should pay too.", lambda s, z: np.maximum(0, -s * z).mean()),
         ("The labels `s` have no say in your loss.", lambda s, z: np.maximum(0, 1 - z).mean()),
         (
-            "Examples beyond the margin earn a negative loss, which offsets the rest. Each should pay nothing.",
+            "Examples beyond the margin earn a negative loss, which offsets the rest. They should pay 0.",
             lambda s, z: np.mean(1 - s * z),
             lambda s, z: max(0, np.mean(1 - s * z)),
         ),
@@ -478,7 +371,7 @@ EXERCISES["standardize"] = Exercise(
     mistakes=[
         (ORDER, *_either_ddof(lambda A, B, ddof: (_scale(B, A, ddof), _scale(A, A, ddof)))),
         (
-            "The test set is scaled by its own statistics, so one value means different things in the two sets.",
+            "The test set is scaled by its own statistics, so a value means different things in each set.",
             *_either_ddof(lambda A, B, ddof: (_scale(A, A, ddof), _scale(B, B, ddof))),
         ),
         (
@@ -486,9 +379,8 @@ EXERCISES["standardize"] = Exercise(
             *_either_ddof(lambda A, B, ddof: tuple(_scale(X, np.vstack([A, B]), ddof) for X in (A, B))),
         ),
         (
-            "The statistics run along the wrong axis. Each column needs its own.",
-            *_either_ddof(lambda A, B, ddof: (_scale(A, A, ddof, None), _scale(B, A, ddof, None))),
-            *_either_ddof(lambda A, B, ddof: (_scale(A, A, ddof, 1), _scale(B, A, ddof, 1))),
+            "The statistics are taken over the whole table. Each column needs its own: check the axis.",
+            *_either_ddof(lambda A, B, ddof: tuple((X - A.mean()) / A.std(ddof=ddof) for X in (A, B))),
         ),
         (
             "The test set comes back unchanged. Was `X_train` already scaled when its statistics were taken?",
@@ -500,12 +392,7 @@ EXERCISES["standardize"] = Exercise(
         ),
         ("The columns are centred, but not yet scaled.", lambda A, B: (A - A.mean(0), B - A.mean(0))),
     ],
-    edges=[
-        (
-            "Nearly there: it fails only on a test set of one row.",
-            _case([[1.0, 2.0], [5.0, 8.0]], [[4.0, 0.0]]),
-        )
-    ],
+    edges=[("Nearly there, but a test set may have one row.", _case([[1.0], [5.0]], [[4.0]]))],
 )
 
 EXERCISES["total_cost"] = Exercise(
@@ -524,38 +411,26 @@ EXERCISES["total_cost"] = Exercise(
             lambda y, p, t, *costs: _cost(y, p >= 0.5, *costs),
             lambda y, p, t, *costs: _cost(y, p > 0.5, *costs),
         ),
-        (
-            "The costs are swapped: a false positive is a false alarm.",
-            lambda y, p, t, a, b: _cost(y, p >= t, b, a),
-        ),
-        (
-            "This is the cost per example, not the total.",
-            lambda y, p, t, *costs: _cost(y, p >= t, *costs) / len(y),
-        ),
+        ("The two costs are swapped.", lambda y, p, t, a, b: _cost(y, p >= t, b, a)),
+        ("This is the mean cost, not the total.", lambda y, p, t, *costs: _cost(y, p >= t, *costs) / len(y)),
         ("The false negatives cost nothing yet.", lambda y, p, t, a, b: _cost(y, p >= t, a, 0)),
         ("The false positives cost nothing yet.", lambda y, p, t, a, b: _cost(y, p >= t, 0, b)),
         ("This counts the errors without pricing them.", lambda y, p, t, a, b: _cost(y, p >= t, 1, 1)),
-        (
-            "The examples below the threshold are the ones flagged.",
-            lambda y, p, t, *costs: _cost(y, p < t, *costs),
-        ),
+        ("You flag the wrong side of the threshold.", lambda y, p, t, *costs: _cost(y, p < t, *costs)),
     ],
 )
 
 EXERCISES["odds_ratio_interval"] = Exercise(
     lambda w, se: _odds(w, 1.96 * se),  # the exact quantile, 1.959964, falls within the tolerance
     "a pair of numbers, `(low, high)`",
-    cases=[(0.5, 0.1), (-0.2322, 0.1082), (0.0, 1.0), (2.0, 0.7)],
+    cases=[(0.5, 0.1), (-0.2322, 0.1082), (0.0, 0.8), (2.0, 0.7)],
     mistakes=[
         (ORDER, lambda w, se: _odds(w, -1.96 * se)),
         ("This is the interval for `w`, still in log-odds.", lambda w, se: (w - 1.96 * se, w + 1.96 * se)),
         ("One standard error each way covers only about 68%.", _odds),
-        ("This is the 90% interval: it leaves 5% in each tail.", lambda w, se: _odds(w, 1.645 * se)),
+        ("This is the 90% interval: it leaves 5% in each tail.", lambda w, se: _odds(w, 1.6449 * se)),
         ("Two standard errors is the rule of thumb. Use the 95% quantile.", lambda w, se: _odds(w, 2 * se)),
-        (
-            "These are probabilities, not odds ratios.",
-            lambda w, se: tuple(sigmoid([w - 1.96 * se, w + 1.96 * se])),
-        ),
+        ("These are probabilities, not odds.", lambda w, se: tuple(o / (1 + o) for o in _odds(w, 1.96 * se))),
         (
             "Your interval is symmetric about the odds ratio, but `se` measures the uncertainty in log-odds."
             " On which scale should the interval be built?",

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import takewhile
 from textwrap import shorten
 from types import CodeType, FrameType
 from typing import Any
@@ -18,8 +19,18 @@ import numpy as np
 from IPython.utils.capture import capture_output
 
 from ..validate import Array
-from .catalogue import EXERCISES, OVERFLOW, Case, Exercise, Function
+from .catalogue import EXERCISES
+from .entry import Case, Exercise, Function
 from .verdict import Verdict
+
+OVERFLOW = (
+    "Nearly there: the formula is right, but it overflows on huge scores, because `exp` of anything above"
+    " about 709 is too big for a float. Can you arrange that `exp` never sees a large positive number?"
+)
+DISCARDED = (
+    " On huge scores NumPy still warns of overflow, because it computes every branch before choosing one."
+    " That does no harm here, but can you get rid of the warning too?"
+)
 
 
 @dataclass
@@ -52,7 +63,8 @@ def _judge(name: str, exercise: Exercise, answer: Any) -> Verdict:
     if not callable(answer):
         return Verdict(False, f'Pass the function itself, not its result: `check("{name}", {name})`.')
     if not _accepts(answer, len(exercise.parameters)):
-        return Verdict(False, f"The check calls `{name}({', '.join(exercise.parameters)})`. {_ARITY}")
+        call = f"{name}({', '.join(exercise.parameters)})"
+        return Verdict(False, f"The check calls `{call}`, so your function must take just those arguments.")
 
     runs = [_run(answer, case) for case in exercise.cases]
     if all(run.value is ... or isinstance(run.error, NotImplementedError) for run in runs):
@@ -68,16 +80,8 @@ def _judge(name: str, exercise: Exercise, answer: Any) -> Verdict:
             return _failure(exercise, answer, run, OVERFLOW if harmful else message)
         runs.append(run)
 
-    message = f"Your function is right on all {len(runs)} test inputs."
-    if exercise.forbids_overflow and any(run.overflowed for run in runs):
-        message += (
-            " On huge inputs NumPy will still warn of overflow, because `np.where` computes both branches"
-            " before it chooses. Can you get rid of the warning too?"
-        )
-    return Verdict(True, message)
-
-
-_ARITY = "Your function needs to take just those arguments, in that order; their names are up to you."
+    aside = DISCARDED if exercise.forbids_overflow and any(run.overflowed for run in runs) else ""
+    return Verdict(True, f"Your function is right on all {len(runs)} test inputs.{aside}")
 
 
 def _run(function: Function, case: Case) -> Run:
@@ -85,9 +89,10 @@ def _run(function: Function, case: Case) -> Run:
     run = Run(case)
 
     def on_overflow(*_: Any) -> None:
-        frame = sys._getframe(1)
-        run.overflowed, run.line = True, _locate(function, [(frame, frame.f_lineno)])
-        run.chooses = bool({"where", "select"} & set(frame.f_code.co_names))
+        stack = traceback.walk_stack(sys._getframe(1))
+        frames = list(takewhile(lambda entry: entry[0].f_code is not _run.__code__, stack))
+        run.overflowed, run.line = True, _locate(function, frames[::-1])
+        run.chooses = any({"where", "select"} & set(frame.f_code.co_names) for frame, _ in frames)
 
     with (
         capture_output() as output,
@@ -95,7 +100,8 @@ def _run(function: Function, case: Case) -> Run:
         np.errstate(all="ignore", over="call", call=on_overflow),
     ):
         try:
-            run.value = function(*deepcopy(case))
+            value = function(*deepcopy(case))
+            run.value = tuple(value) if isinstance(value, Iterator) else value
         except Exception as error:
             run.error, run.line = error, _locate(function, traceback.walk_tb(error.__traceback__))
             run.overflowed |= isinstance(error, OverflowError)
@@ -105,7 +111,7 @@ def _run(function: Function, case: Case) -> Run:
 
 def _numbers(value: Any, pair: bool) -> list[Array] | None:
     """A result as one or two float arrays without axes of length 1, or None if it is no such thing."""
-    with suppress(TypeError, ValueError), warnings.catch_warnings(action="ignore"):
+    with suppress(TypeError, ValueError, OverflowError), warnings.catch_warnings(action="ignore"):
         parts = [np.asarray(part) for part in (value if pair else [value])]
         if len(parts) == 1 + pair and not any(isinstance(x, str | None) for p in parts for x in p.flat):
             return [part.astype(float).squeeze() for part in parts]
@@ -157,6 +163,8 @@ def _diagnose(exercise: Exercise, answer: Function, runs: list[Run], wrong: Run)
     if len(results) < len(runs) or any(a.shape != b.shape for a, b in parts):
         return f"The result has the wrong form: it should be {exercise.returns}."
     yours, right = (np.concatenate([x.ravel() for x in side]) for side in zip(*parts, strict=True))
+    if not np.isfinite(yours).all():
+        return "Some results are `nan` or `inf`. Look for a division by 0, or `log` of 0 or less."
     with np.errstate(all="ignore"):
         for message, shows in exercise.symptoms:
             if shows(yours, right):
@@ -174,6 +182,8 @@ def _failure(exercise: Exercise, answer: Function, run: Run, diagnosis: str) -> 
     width = max(len(label) for label, _ in rows)
     example = "\n".join(f"    {label:<{width}} = {_text(value)}" for label, value in rows)
     fault = [run.line] if run.line and (run.error or diagnosis == OVERFLOW) else []
+    if diagnosis == OVERFLOW and not run.error:
+        example += ", with an overflow warning"
     if run.error:
         fault.append(shorten(f"{type(run.error).__name__}: {run.error}", 300))
     notes = list(_notes(exercise, answer, run))
@@ -223,7 +233,7 @@ def _locate(function: Function, frames: Iterable[tuple[FrameType, int]]) -> str:
     for frame, number in reversed(list(frames)):
         if frame.f_globals.get("__name__") in theirs:
             text = linecache.getline(frame.f_code.co_filename, number).strip()
-            return f"line {number}: {text}" if text else f"line {number}"
+            return f"In {frame.f_code.co_name}, line {number} of its cell: {text}".removesuffix(": ")
     return ""
 
 
