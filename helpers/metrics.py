@@ -11,8 +11,8 @@ from .validate import Array
 
 
 def cut(w: float, b: float, threshold: float) -> float:
-    """The x at which wx + b = logit(threshold); NaN where w = 0 leaves no such point."""
-    return float(special.logit(threshold) - b) / w if w else np.nan
+    """The x at which wx + b = logit(threshold); NaN where there is no such point."""
+    return float(special.logit(threshold) - b) / w if w and 0 < threshold < 1 else np.nan
 
 
 def flagged(z: Array, threshold: float) -> Array:
@@ -77,7 +77,7 @@ class Ranking:
         if w == 0:
             tp, fp = sizes if flagged(np.array(b), threshold) else (0, 0)
         else:
-            at = cut(w, b + 1e-12, threshold)
+            at = (special.logit(threshold) - 1e-12 - b) / w
             tp, fp = (int(k) if w > 0 else n - int(k) for k, n in zip(self.above(at), sizes, strict=True))
         return Counts(tp, fp, sizes[0] - tp, sizes[1] - fp)
 

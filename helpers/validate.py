@@ -60,3 +60,9 @@ def labels(values: ArrayLike, beside: Array, name: str, *, both: bool = False) -
     if both and y.min() == y.max():
         raise ValueError(f"y holds a single class (every label is {y[0]:g}); both classes are needed")
     return y
+
+
+def feature(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """One feature and its 0/1 labels, both of shape (n,)."""
+    x = vector(matrix(x, "x"), "x")
+    return x, labels(y, x, "x", both=True)

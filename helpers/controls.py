@@ -1,0 +1,61 @@
+"""The controls of a live figure, built from widgets that ipywidgets 7.7 and 8 share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets as widgets
+from traitlets import CFloat
+
+
+class _FloatSlider(widgets.FloatSlider):
+    # By default the kernel echoes each value back, one more message ahead of every frame.
+    value = CFloat(0.0).tag(sync=True, echo_update=False)
+
+
+def _look(name: str) -> dict[str, Any]:
+    layout = {"width": "auto", "flex": "1 1 280px", "max_width": "446px"}
+    width = "72px" if len(name) <= 9 else "initial"
+    return {"description": name.replace("_", " "), "layout": layout, "style": {"description_width": width}}
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A number from `low` to `high` that starts at `value`. With `play`, whole numbers and a play button."""
+
+    low: float
+    high: float
+    value: float
+    step: float | None = None
+    play: bool = False
+
+    def build(self, name: str) -> widgets.Widget:
+        if not (self.low <= self.value <= self.high and self.low < self.high):
+            raise ValueError(f"slider {name!r} needs low <= value <= high and low < high, not {self}")
+        bounds = {"min": self.low, "max": self.high}
+        if self.play:
+            return widgets.IntSlider(self.value, **bounds, **_look(name))
+        step = self.step or 10 ** math.floor(math.log10((self.high - self.low) / 50))
+        digits = max(0, len(f"{step:f}".rstrip("0").partition(".")[2]))
+        return _FloatSlider(self.value, step=step, readout_format=f".{digits}f", **bounds, **_look(name))
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few options, the first unless `value` says otherwise: a menu of words, or a slider of numbers."""
+
+    options: Sequence[Any]
+    value: Any = None
+
+    def build(self, name: str) -> widgets.Widget:
+        value = self.options[0] if self.value is None else self.value
+        if isinstance(value, str):
+            return widgets.Dropdown(options=self.options, value=value, **_look(name))
+        options = [(f"{option:g}", option) for option in self.options]
+        return widgets.SelectionSlider(options=options, value=value, **_look(name))
+
+
+THRESHOLD = Slider(0, 1, 0.5, 0.01)
+# With many features, w and b scale and shift the fitted score, so w = 1 and b = 0 are the fit itself.
+RESCALE = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-6, 6, 0, 0.05), "threshold": THRESHOLD}

@@ -1,0 +1,109 @@
+"""Lessons 00 and 01: a line and an S-curve through yes/no data."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from .. import validate
+from ..controls import THRESHOLD, Choice, Slider
+from ..live import Frame, Live
+from ..marks import Dots, Line, Note, Text, bars, sticks
+from ..metrics import cut
+from ..panels.points import STUDENTS, curve, rings, scatter
+from ..style import CLASSES, GOLD, GREY, Canvas, Names, canvas, label, legend, padded
+
+
+def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENTS) -> Canvas:
+    """The least-squares line through 0/1 labels, and the outputs that no probability could take."""
+    x, y = validate.feature(x, y)
+    fig, ax = canvas(1, f"Labels 0 and 1 against {names[0]}, with a straight line. {title}.", height=290)
+    ends = np.array(padded(x))
+    line = np.polyval(np.polyfit(x, y, 1), ends)
+    low, high = padded([*line, 0, 1])
+    label(ax, title, names[0], "label, and output of the line", padded(x), (low, high))
+    scatter(ax, x, y, y, [f"{name} ({k})" for k, name in enumerate(names[1:])])
+    Line(ax, ends, line).plot(label="least-squares line")
+    for span in ((low, 0), (1, high)):
+        ax.axhspan(*span, color=GREY, alpha=0.12, lw=0, label="not a probability")
+    legend(fig)
+    return fig
+
+
+def by_hand(x: ArrayLike, y: ArrayLike, squash: bool = False) -> Live:
+    """Fit a line, or with `squash` an S-curve, by hand, beside each example's squared error."""
+    x, y = validate.feature(x, y)
+    shape = "An S-curve" if squash else "A line"
+    fig, (left, right) = canvas(
+        2,
+        f"{shape} through the students' results, and a bar for each student's squared error.",
+        width_ratios=[3, 2],
+    )
+    model = curve(left, x, y, f"{shape} and a threshold make a rule", squash=squash)
+    places = np.arange(len(x))
+    label(
+        right,
+        "What each student costs",
+        "student, by hours of study",
+        "squared error",
+        (-0.6, len(x) - 0.4),
+        (0, 1.1),
+    )
+    right.set_xticks(places, [f"{value:g}" for value in x])
+    legend(fig)
+
+    def draw(w: float, b: float, threshold: float) -> Frame:
+        output = expit(w * x + b) if squash else w * x + b
+        errors = (output - y) ** 2
+        marks, wrong = model(w, b, threshold)
+        yield from (sticks(left, x, y, output, GOLD), *marks, bars(right, places, errors, GOLD))
+        for place in places[errors > 1.1]:
+            yield Text(right, place, 1.04, text=f"{errors[place]:.{int(errors[place] < 10)}f}", size=9)
+        yield Note(
+            "Mean squared error {mse:.3f}. Wrong: {wrong} of {n}.", mse=errors.mean(), wrong=wrong, n=len(x)
+        )
+
+    if squash:
+        return Live(fig, draw, w=Slider(-1, 5, 0.5, 0.05), b=Slider(-15, 5, -3, 0.1), threshold=THRESHOLD)
+    fit = dict(zip("wb", np.polyfit(x, y, 1), strict=True))
+    return Live(
+        fig, draw, fit, w=Slider(-0.2, 0.6, 0.1, 0.005), b=Slider(-1, 1, 0, 0.01), threshold=THRESHOLD
+    )
+
+
+def outlier(x: ArrayLike, y: ArrayLike) -> Live:
+    """Move one extra student; least squares and logistic regression are both refitted."""
+    x, y = validate.feature(x, y)
+    fig, axes = canvas(
+        2, "A least-squares line and a logistic curve, each refitted as one extra student moves."
+    )
+    panels = [
+        curve(axes[0], x, y, "Least squares follows a far point", squash=False, xlim=(-1, 31)),
+        curve(axes[1], x, y, "Logistic regression asks: which side?", xlim=(-1, 31)),
+    ]
+    legend(fig)
+    fits = {}
+    for result in (0, 1):
+        for hours in range(31):
+            xs, ys = np.append(x, hours), np.append(y, result)
+            logistic = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(xs[:, None], ys)
+            fits[hours, result] = np.polyfit(xs, ys, 1), (logistic.coef_[0, 0], logistic.intercept_[0])
+
+    def draw(hours: float, result: str, threshold: float) -> Frame:
+        k = int(result == "passed")
+        (w, b), (w_s, b_s) = both = fits[round(hours), k]
+        outputs = w * hours + b, expit(w_s * hours + b_s)
+        wrong = []
+        for ax, panel, fit, output in zip(axes, panels, both, outputs, strict=True):
+            marks, mistakes = panel(*fit, threshold)
+            missed = (output >= threshold - 1e-12 if ax is axes[0] or threshold < 1 else False) != k
+            wrong.append(mistakes + int(missed))
+            yield from (*marks, Dots(ax, hours, k, *CLASSES[k], size=10), rings(ax, [hours] * int(missed), k))
+        yield Note("Line: slope {slope:.3f}, crosses the threshold at {line_cut:.2f} hours, {line_wrong} wrong.",
+                   slope=w, line_cut=(threshold - b) / w, line_wrong=wrong[0])  # fmt: skip
+        yield Note("S-curve: crosses it at {curve_cut:.2f} hours, {curve_wrong} wrong.",
+                   curve_cut=cut(w_s, b_s, threshold), curve_wrong=wrong[1])  # fmt: skip
+
+    return Live(
+        fig, draw, hours=Slider(0, 30, 7, 1), result=Choice(["passed", "failed"]), threshold=THRESHOLD
+    )

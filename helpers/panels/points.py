@@ -1,0 +1,134 @@
+"""Panels that show the examples themselves, with one feature or two."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from scipy.special import expit, logit
+
+from ..marks import Area, Dots, Line, Mark, across, upright
+from ..metrics import cut, flagged
+from ..style import CLASSES, INK, PURPLE, RED, Limits, Names, label, padded
+from ..validate import Array
+
+STUDENTS = ("hours of study", "failed", "passed")  # the feature, then class 0 and class 1
+FEW = 60  # up to this many examples are drawn large, and ringed when they are misclassified
+
+
+def scatter(ax: Axes, x: Array, height: Array, y: Array, classes: Names) -> None:
+    """The examples, each class in its own colour and shape."""
+    look = {"ms": 7} if len(x) <= FEW else {"ms": 4, "alpha": 0.55, "mew": 1}
+    for k, name in enumerate(classes):
+        color, marker = CLASSES[k]
+        Dots(ax, x[y == k], height[y == k], color, marker).plot(label=name, **look)
+
+
+def rings(ax: Axes, x: Any, y: Any) -> Dots:
+    return Dots(ax, x, y, INK, size=15, hollow=True)
+
+
+def decision_keys(ax: Axes, ringed: bool = True) -> None:
+    """Legend entries for the marks that show a decision."""
+    ax.fill([], [], color=RED, alpha=0.12, lw=0, label="predicted 1")
+    Line(ax, [], [], PURPLE, 1.3, dashed=True).plot(label="threshold")
+    if ringed:
+        rings(ax, [], []).plot(label="wrong", ms=11)
+
+
+def yes_side(ax: Axes, w: float, b: float, level: float) -> list[Mark]:
+    """Shade the stretch of the x axis where wx + b >= level, and mark its edge."""
+    (left, right), (bottom, top) = ax.viewLim.intervalx, ax.viewLim.intervaly
+    edge = (level - b) / w if w else (-np.inf if b >= level else np.inf)
+    near, far = min(max(edge, left), right), right if w >= 0 else left
+    return [Area(ax, [near, far, far, near], [bottom, bottom, top, top], RED, 0.1), upright(ax, edge, PURPLE)]
+
+
+def s_curve(ax: Axes, w: float, b: float, color: str = INK) -> Line:
+    """sigmoid(wx + b) across the panel, with its points spent where it bends."""
+    left, right = ax.viewLim.intervalx
+    start, end = sorted(min(max(cut(w, b + z, 0.5), left), right) for z in (-6, 6)) if w else (left, right)
+    x = np.concatenate([[left], start + (end - start) * _RAMP, [right]])
+    return Line(ax, x, expit(w * x + b), color)
+
+
+_RAMP = np.linspace(0, 1, 41)
+
+
+def curve(
+    ax: Axes,
+    x: Array,
+    y: Array,
+    title: str,
+    names: Names = STUDENTS,
+    *,
+    squash: bool = True,
+    xlim: Limits | None = None,
+) -> Callable[[float, float, float], tuple[list[Mark], int]]:
+    """Labels against one feature. Moves: the model (an S-curve, or else a line) and its decisions.
+
+    The function returned gives the marks and the number of examples on the wrong side.
+    """
+    ylabel, ylim = (
+        (f"probability of “{names[2]}”", (-0.1, 1.1)) if squash else ("output of the line", (-0.45, 1.55))
+    )
+    label(ax, title, names[0], ylabel, xlim or padded(x), ylim)
+    scatter(ax, x, y, y, [f"{name} ({k})" for k, name in enumerate(names[1:])])
+    decision_keys(ax, len(x) <= FEW)
+    ends = np.array(ax.get_xlim())
+
+    def draw(w: float, b: float, threshold: float) -> tuple[list[Mark], int]:
+        level = float(logit(threshold)) if squash else threshold
+        wrong = (w * x + b >= level - 1e-12) != y
+        model = s_curve(ax, w, b) if squash else Line(ax, ends, w * ends + b)
+        marks = [*yes_side(ax, w, b, level), across(ax, threshold, PURPLE), model]
+        if len(x) <= FEW:
+            marks.append(rings(ax, x[wrong], y[wrong]))
+        return marks, int(wrong.sum())
+
+    return draw
+
+
+class Plane:
+    """Examples with two features. Moves: straight lines, and regions of any shape."""
+
+    def __init__(self, ax: Axes, X: Array, y: Array, title: str, names: Names, cells: int = 48) -> None:
+        """`names` has the two features, then the classes."""
+        self.ax, self.limits = ax, (padded(X[:, 0]), padded(X[:, 1]))
+        label(ax, title, names[0], names[1], *self.limits)
+        scatter(ax, X[:, 0], X[:, 1], y, names[2:])
+        self._mesh = np.meshgrid(*(np.linspace(low, high, cells) for low, high in self.limits))
+        self.grid = np.column_stack([side.ravel() for side in self._mesh])
+        (left, right), (bottom, top) = self.limits
+        self._corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
+
+    def lines(self, w: Array, b: float, levels: Any, color: str, width: float, dashed: bool = False) -> Line:
+        """The lines on which w·x + b takes each of the levels."""
+        along = int(abs(w[0]) * np.ptp(self.limits[0]) > abs(w[1]) * np.ptp(self.limits[1]))
+        known = np.array(self.limits[along])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            other = (np.reshape(levels, (-1, 1)) - b - w[along] * known) / w[1 - along]
+        x1, x2 = (other, known) if along else (known, other)
+        return Line(self.ax, x1, x2, color, width, dashed)
+
+    def half(self, w: Array, b: float, threshold: float) -> Area:
+        """The part of the panel where sigmoid(w·x + b) >= threshold."""
+        z = self._corners @ w + b
+        inside, outline = flagged(z, threshold), []
+        for i, (here, there) in enumerate(zip(self._corners, self._corners[1:], strict=False)):
+            if inside[i]:
+                outline.append(here)
+            if inside[i] != inside[i + 1]:
+                outline.append(here + (there - here) * (logit(threshold) - z[i]) / (z[i + 1] - z[i]))
+        return Area(self.ax, *np.reshape(outline, (-1, 2)).T, RED, 0.1)
+
+    def region(self, field: Array, color: str) -> list[Mark]:
+        """Where `field`, given at the points of `grid`, is at least zero: a tint and its outline."""
+        values = field.clip(-1e6, 1e6).reshape(self._mesh[0].shape)
+        shapes = contour_generator(*self._mesh, values, fill_type="ChunkCombinedOffset").filled(-1e-12, 2e6)
+        points, offsets = shapes[0][0], shapes[1][0]
+        if points is None:
+            return []
+        x1, x2 = np.insert(points, offsets[1:-1], np.nan, axis=0).T  # type: ignore[index]
+        return [Area(self.ax, x1, x2, color, 0.16)]

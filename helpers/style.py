@@ -1,0 +1,80 @@
+"""One look for every figure: the palette, the canvas and the labelling of a panel."""
+
+import base64
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colour-blind-safe hues. A class always has its own shape as well.
+BLUE, RED, GREEN, PURPLE, GOLD = "#0072b2", "#d55e00", "#008a65", "#a8508a", "#e69f00"
+INK, GREY, FAINT = "#222222", "#6b6b6b", "#cccccc"
+CLASSES = [(BLUE, "o"), (RED, "x"), (GREEN, "^")]
+
+WIDTH, DPI = 900, 100  # the width, in pixels, of a notebook's output area in a 1280-pixel window
+Limits = tuple[float, float]
+
+
+class Canvas(Figure):
+    """A figure that shows itself in a notebook, with alt text, and that pyplot knows nothing of."""
+
+    alt = ""
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data = {"image/png": base64.b64encode(png(self)).decode(), "text/plain": self.alt}
+        return data, {"image/png": {"width": WIDTH, "alt": self.alt}}
+
+
+def canvas(
+    panels: int = 1, alt: str = "", *, rows: int = 1, height: int = 330, **options: Any
+) -> tuple[Canvas, Any]:
+    """A figure and its axes: one Axes, or a list of `rows` times `panels` of them.
+
+    `alt` describes the picture for those who cannot see it; `options` go to `Figure.subplots`.
+    """
+    fig = Canvas((WIDTH / DPI, height / DPI), DPI, facecolor="white", layout="constrained")
+    fig.alt = alt
+    axes = list(fig.subplots(rows, panels, squeeze=False, **options).flat)
+    for ax in axes:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[["left", "bottom"]].set_color(GREY)
+        ax.tick_params(color=GREY, labelcolor=INK)
+    return fig, axes if len(axes) > 1 else axes[0]
+
+
+def label(ax: Axes, title: str, xlabel: str, ylabel: str, xlim: Limits, ylim: Limits) -> None:
+    """Name a panel and fix its limits."""
+    ax.set_title(title, fontsize=10.5, fontweight="bold", loc="left", color=INK)
+    ax.set(xlabel=xlabel, ylabel=ylabel, xlim=xlim, ylim=ylim)
+
+
+def legend(fig: Figure, *axes: Axes) -> None:
+    """One row of keys under the panels, where it covers no data."""
+    keys = {
+        name: key
+        for ax in axes or fig.axes
+        for key, name in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    fig.legend(
+        keys.values(), keys, loc="outside lower center", ncols=len(keys), frameon=False, borderpad=0,
+        handletextpad=0.4, columnspacing=1.4,
+    )  # fmt: skip
+
+
+def padded(values: Any, margin: float = 0.06) -> Limits:
+    """Limits that hold the values with a little room on each side."""
+    low, high = float(min(values)), float(max(values))
+    room = margin * (high - low) or 1
+    return low - room, high + room
+
+
+def png(fig: Figure, scale: float = 1.5, **options: Any) -> bytes:
+    """The figure as a PNG with `scale` dots to a screen pixel."""
+    buffer = io.BytesIO()
+    fig.savefig(buffer, format="png", dpi=DPI * scale, metadata={"Software": None}, **options)
+    return buffer.getvalue()
+
+
+Names = Sequence[str]

@@ -1,0 +1,31 @@
+"""Run lessons and store their outputs: python tools/refresh.py [NOTEBOOK ...]
+
+What differs from run to run (widget ids, timings, library versions) is left out, so a second run changes nothing.
+"""
+
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from helpers.paths import NOTEBOOKS
+
+
+def refresh(path: Path) -> None:
+    book = nbformat.read(path, as_version=4)
+    client = NotebookClient(book, record_timing=False, store_widget_state=False, coalesce_streams=True)
+    client.resources = {"metadata": {"path": path.parent}}
+    client.execute()
+    for cell in book.cells:
+        for output in cell.get("outputs", []):
+            # Without its kernel a widget shows an error; the still picture beside it does not.
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    book.metadata = {"kernelspec": book.metadata.kernelspec, "language_info": {"name": "python"}}
+    path.write_text(nbformat.writes(nbformat.from_dict(book)) + "\n", encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    for notebook in map(Path, sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb"))):
+        refresh(notebook)
+        print(notebook.name)
