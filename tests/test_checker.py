@@ -313,6 +313,8 @@ WRONG = {
         ("more steps", edit(CLASSIFIER, "300", "5")),
         ("more steps", edit(CLASSIFIER, "300", "100", "0.5", "0.01")),
         ("more steps", edit(CLASSIFIER, "300", "1000", "0.5", "0.001")),
+        ("too confident", edit(CLASSIFIER, "0.5", "20")),
+        ("too confident", edit(CLASSIFIER, " / len(y)", "", "e.mean", "e.sum")),
         ("wrong way", edit(CLASSIFIER, "-=", "+=")),
         ("standardise both", edit(CLASSIFIER, "X.mean(axis=0), X.std(axis=0)", "0, 1")),
         ("standardise both", edit(CLASSIFIER, "new = (new - m) / s", "")),
@@ -405,7 +407,16 @@ def test_a_fixed_result_never_passes_or_breaks_the_check(name, result):
 
 
 @pytest.mark.parametrize(
-    "body", ["...", "pass", '"""Doc."""', '"""Doc."""\n    ...', "return ...", "raise NotImplementedError"]
+    "body",
+    [
+        "...",
+        "pass",
+        '"""Doc."""',
+        '"""Doc."""\n    ...',
+        "return ...",
+        "return ..., ...",
+        "raise NotImplementedError",
+    ],
 )
 def test_a_stub_is_not_attempted(body):
     verdict = mark("bce", f"def f(y, p):\n    {body}")
@@ -444,8 +455,8 @@ def test_a_placeholder_is_not_attempted(answer):
             "def g(z): ...\ndef f(X, w, b):\n    return g(X @ w + b)",
             "`g`, which is not written",
         ),
-        ("sigmoid", "sig(z) if z > 0 else 1 - sig(-z)", "one at a time"),
-        ("sigmoid", "1 / (1 + math.exp(-z))", "one at a time"),
+        ("sigmoid", "sig(z) if z > 0 else 1 - sig(-z)", "only one number fits"),
+        ("sigmoid", "1 / (1 + math.exp(-z))", "only one number fits"),
     ],
 )
 def test_slips_that_any_exercise_can_meet(name, answer, words):

@@ -52,6 +52,11 @@ CLASSIFIER = Exercise(
             "The probabilities point the wrong way. Does each step go down the loss, or up it?",
             lambda got, p: np.corrcoef(got, p)[0, 1] < -0.5,
         ),
+        (
+            "The probabilities are too confident, as they are when the steps overshoot. Is the rate too"
+            " large, or the gradient a sum where it should be a mean?",
+            lambda got, p: np.ptp(got) <= 1 and np.mean(abs(got - 0.5) - abs(p - 0.5)) > 0.05,
+        ),
     ],
     edges=[
         (

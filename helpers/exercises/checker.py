@@ -24,8 +24,8 @@ from .entry import Case, Exercise, Function
 from .verdict import Verdict
 
 OVERFLOW = (
-    "Nearly there: the formula is right, but it overflows on huge scores, because `exp` of anything above"
-    " about 709 is too big for a float. Can you arrange that `exp` never sees a large positive number?"
+    "Nearly there: the formula is right, but it overflows on huge scores, because `exp` of anything past"
+    " roughly 709 is too big for a float. Can you arrange that `exp` never sees a large positive number?"
 )
 DISCARDED = (
     " On huge scores NumPy still warns of overflow, because it computes every branch before choosing one."
@@ -57,7 +57,7 @@ def check(name: str, answer: Any) -> Verdict:
 
 
 def _judge(name: str, exercise: Exercise, answer: Any) -> Verdict:
-    waiting = Verdict(False, f"Write `{name}`, then run this cell again.", attempted=False)
+    waiting = Verdict(False, "Fill in the function, then run this cell again.", attempted=False)
     if answer is None or answer is ... or _is_stub(answer):
         return waiting
     if not callable(answer):
@@ -67,7 +67,7 @@ def _judge(name: str, exercise: Exercise, answer: Any) -> Verdict:
         return Verdict(False, f"The check calls `{call}`, so your function must take just those arguments.")
 
     runs = [_run(answer, case) for case in exercise.cases]
-    if all(run.value is ... or isinstance(run.error, NotImplementedError) for run in runs):
+    if all(_is_blank(run.value) or isinstance(run.error, NotImplementedError) for run in runs):
         return waiting
     wrong = next((run for run in runs if not _is_right(exercise, run)), None)
     if wrong:
@@ -149,7 +149,7 @@ def _diagnose(exercise: Exercise, answer: Function, runs: list[Run], wrong: Run)
             return "Your function prints, but returns nothing. Hand the answer back with `return`."
         return "Your function returned `None`. Does every path through it end with `return` and a value?"
 
-    values = [exercise.reference(*run.case) for run in runs]
+    values = [_run(exercise.reference, run.case).value for run in runs]
     pair = isinstance(values[0], tuple)
     got, expected = [_numbers(run.value, pair) for run in runs], [_numbers(v, pair) for v in values]
     if _text(_run(answer, wrong.case).value) != _text(wrong.value):
@@ -176,7 +176,8 @@ def _diagnose(exercise: Exercise, answer: Function, runs: list[Run], wrong: Run)
 
 def _failure(exercise: Exercise, answer: Function, run: Run, diagnosis: str) -> Verdict:
     """The diagnosis, the line at fault if there is one, and an input to try by hand."""
-    rows = [*zip(exercise.parameters, run.case, strict=True), ("expected", exercise.reference(*run.case))]
+    expected = _run(exercise.reference, run.case).value
+    rows = [*zip(exercise.parameters, run.case, strict=True), ("expected", expected)]
     if not run.error:
         rows.append(("yours", run.value))
     width = max(len(label) for label, _ in rows)
@@ -198,7 +199,7 @@ def _notes(exercise: Exercise, answer: Function, run: Run) -> Iterator[str]:
     if isinstance(run.error, TypeError | ValueError) and any(
         words in str(run.error) for words in ("truth value of an array", "arrays can be converted")
     ):
-        yield "A whole array went where one number fits: `if`, `and`, `max` and `math` take one at a time."
+        yield "A whole array went where only one number fits, as in `if`, `and`, `max(0, …)` or `math.exp`."
     function = _unwrap(answer)
     if inspect.isfunction(function):
         names = list(inspect.signature(function).parameters)
@@ -249,6 +250,11 @@ def _accepts(function: Function, count: int) -> bool:
     except TypeError:
         return False
     return True
+
+
+def _is_blank(value: Any) -> bool:
+    """Whether a result is still a template's `...`, alone or in a pair."""
+    return value is ... or (isinstance(value, tuple) and any(part is ... for part in value))
 
 
 def _is_stub(function: Any) -> bool:
