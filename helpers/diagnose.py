@@ -1,8 +1,6 @@
-"""Why a logistic regression has no estimate: constant or collinear columns, or separated classes.
+"""Why a logistic regression has no estimate: constant or collinear columns, or separated classes."""
 
-Throughout, `A` is a design matrix: a column of ones, then the features less their medians.
-"""
-
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,21 +22,31 @@ _EXPLANATIONS = {
 class NoEstimate(ValueError):
     """The likelihood has no single maximum. `kind` says why; `columns` are the positions in X to blame."""
 
-    def __init__(self, kind: str, columns: Sequence[int], names: Sequence[str]) -> None:
-        self.kind, self.columns = kind, [int(j) for j in columns]
-        super().__init__(_EXPLANATIONS[kind].format(", ".join(names[j] for j in columns)))
+    def __init__(self, message: str, kind: str = "", columns: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.kind, self.columns = kind, list(columns)
 
 
-def balanced(A: Array) -> Array:
-    """A with typical entries near 1 and none above. Rank and separation stay; outliers lose their weight."""
-    B = A / [np.quantile(np.abs(a[a != 0]), 0.5, method="lower") if a.any() else 1 for a in A.T]
+def constant(X: Array) -> list[int]:
+    """The columns that never vary, or only by rounding, as 0.3 does from 0.1 + 0.2."""
+    return np.flatnonzero(np.ptp(X, axis=0) <= 1e-15 * np.abs(X[0])).tolist()
+
+
+def balanced(X: Array) -> Array:
+    """Rows (1, x), shifted and scaled to entries up to 1. Rank and separation stay; outliers lose weight."""
+    B = np.ones((len(X), X.shape[1] + 1), order="F")
+    for j, column in enumerate(X.T, 1):
+        x = column - np.quantile(column, 0.5, method="lower")
+        B[:, j] = x / np.quantile(np.abs(x[x != 0]), 0.5, method="lower") if x.any() else 0
     B /= np.maximum(B.max(axis=1), -B.min(axis=1))[:, None]
     return B
 
 
 def dependencies(B: Array) -> list[list[int]]:
-    """For each column that earlier ones determine: the positions in X of those it needs, then its own."""
-    R = np.linalg.qr(B, mode="r")
+    """For each column of balanced(X) that earlier ones determine: their positions in X, then its own."""
+    R = np.empty((0, B.shape[1]))
+    for i in range(0, len(B), 20_000):
+        R = np.linalg.qr(np.vstack([R, B[i : i + 20_000]]), mode="r")
     R /= np.maximum(np.linalg.norm(R, axis=0), 1e-300)
     kept, found = list(range(B.shape[1])), []
     Q, j = np.eye(len(R)), 1
@@ -52,9 +60,10 @@ def dependencies(B: Array) -> list[list[int]]:
     return found
 
 
-def _boundary(M: Array, columns: list[int], strict: bool) -> Array | None:
+def boundary(M: Array, columns: list[int], strict: bool) -> Array | None:
     """Sparse weights on the intercept and `columns` that give no row of M a negative margin, if any do.
 
+    M is balanced(X) with the rows of class 0 negated; `strict` forbids a zero margin too.
     The linear programme sees a few rows, and is solved again with those that its answer gets most wrong.
     """
     from scipy.optimize import linprog
@@ -72,7 +81,7 @@ def _boundary(M: Array, columns: list[int], strict: bool) -> Array | None:
         slack = M @ weights - (0.5 if strict else -1e-11 * np.abs(weights).sum())
         wrong = np.flatnonzero(slack < 0)
         if not wrong.size:
-            return weights[1:]
+            return weights
         wrong = np.setdiff1d(wrong, rows)
         if not wrong.size:  # an overlap finer than the solver's tolerance is still an overlap
             return None
@@ -80,37 +89,45 @@ def _boundary(M: Array, columns: list[int], strict: bool) -> Array | None:
 
 
 def _separators(M: Array, strict: bool, alone: Array) -> list[int]:
-    """Columns that separate the classes; up to 12 of them are pruned until none can be spared."""
+    """Columns that separate the classes; where 12 will do, they are pruned until none can be spared."""
     if alone.any():
         return [int(alone.argmax())]
-    weights = _boundary(M, list(range(M.shape[1] - 1)), strict)
+    weights = boundary(M, list(range(M.shape[1] - 1)), strict)
     if weights is None:
         return []
-    columns = [int(j) for j in np.argsort(np.abs(weights)) if weights[j]]
-    for j in list(columns) if len(columns) <= 12 else []:
-        rest = [k for k in columns if k != j]
-        if len(rest) > 1 and _boundary(M, rest, strict) is not None:
+    order = [int(j) for j in np.argsort(-np.abs(weights[1:])) if weights[j + 1]]
+
+    def enough(columns: list[int]) -> bool:
+        return len(columns) > 1 and boundary(M, columns, strict) is not None
+
+    sizes = range(min(len(order), 13))
+    size = bisect_left(sizes, True, key=lambda k: enough(order[:k]))
+    if size == 13:
+        return sorted(order)
+    columns = order[:size]
+    for j in reversed(order[: size - 1]):
+        if enough(rest := [k for k in columns if k != j]):
             columns = rest
     return sorted(columns)
 
 
-def gaps(X: Array, y: Array) -> Array:
-    """The distance between the classes along each column: 0 if they touch, negative if they overlap."""
-    ranges = [(x.min(), x.max()) for column in X.T for x in (column[y == 0], column[y == 1])]
-    low0, high0, low1, high1 = np.reshape(ranges, (-1, 4)).T
-    return np.maximum(low1 - high0, low0 - high1)
+def gap(x: Array, y: Array) -> float:
+    """The distance between the classes along one column: 0 if they touch, negative if they overlap."""
+    negative, positive = x[y == 0], x[y == 1]
+    return max(positive.min() - negative.max(), negative.min() - positive.max())
 
 
-def diagnose(A: Array, y: Array, names: Sequence[str]) -> None:
+def diagnose(X: Array, y: Array, names: Sequence[str]) -> None:
     """Raise NoEstimate unless the maximum-likelihood estimate exists and is unique."""
-    if constant := np.flatnonzero(~A[:, 1:].any(axis=0)).tolist():
-        raise NoEstimate("constant", constant, names)
-    M = balanced(A)
-    if collinear := dependencies(M):
-        raise NoEstimate("collinear", collinear[0], names)
+
+    def blame(kind: str, columns: list[int]) -> None:
+        if columns:
+            raise NoEstimate(_EXPLANATIONS[kind].format(", ".join(names[j] for j in columns)), kind, columns)
+
+    blame("constant", constant(X))
+    M = balanced(X)
+    blame("collinear", next(iter(dependencies(M)), []))
     M *= (2 * y - 1)[:, None]
-    gap = gaps(A[:, 1:], y)
-    if columns := _separators(M, True, gap > 0):
-        raise NoEstimate("complete separation", columns, names)
-    if columns := _separators(M, False, gap == 0):
-        raise NoEstimate("quasi-complete separation", columns, names)
+    gaps = np.array([gap(x, y) for x in X.T])
+    blame("complete separation", _separators(M, True, gaps > 0))
+    blame("quasi-complete separation", _separators(M, False, gaps == 0))

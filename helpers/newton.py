@@ -1,6 +1,5 @@
 """Unpenalised logistic regression by Newton's method, with standard errors."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,15 +9,14 @@ from scipy import special
 from scipy.linalg import lapack
 
 from . import validate
-from .diagnose import diagnose
-from .maths import penalty
+from .diagnose import constant, diagnose
 from .validate import Array
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _Z95 = special.ndtri(0.975) * np.array([-1.0, 1.0])
-_BLOCK = 2048  # rows handled at a time, so that they stay in the processor's cache
+_BLOCK = 1024  # rows handled at a time, so that they stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +26,7 @@ class Fit:
     w: Array
     b: float
     covariance: Array  # the intercept comes first
-    iterations: int
+    iterations: int  # steps taken on all the rows
     loss: float  # mean binary cross-entropy
     names: list[str]
 
@@ -62,60 +60,84 @@ def odds_table(coef: Array, se: Array, index: list[str]) -> "pd.DataFrame":
     return pd.DataFrame({"coef": coef, "se": se, "odds_ratio": odds, "ci_low": low, "ci_high": high}, index)
 
 
-def design(X: Array) -> tuple[Array, Array]:
-    """A column of ones beside X less its (sampled) medians, and those medians: an offset costs no digits."""
-    sample = np.sort(X[:: len(X) // 100 + 1], axis=0)
-    centre = sample[len(sample) // 2]
-    A = np.empty((len(X), X.shape[1] + 1), order="F")
-    A[:, 0] = 1
+def _factor(X: Array, weight: Array, careful: bool = False) -> Array | None:
+    """Triangular R with RᵀR = the Hessian; None if too few digits survive. QR keeps twice as many."""
+    root = np.sqrt(weight)[:, None]
+    if careful:
+        R = np.linalg.qr(np.hstack([root, X * root]), mode="r")
+        return R if R.diagonal().all() else None
+    hessian = np.zeros((X.shape[1] + 1,) * 2)
+    hessian[0] = _total(weight, X)
     for i in range(0, len(X), _BLOCK):
-        np.subtract(X[i : i + _BLOCK].T, centre[:, None], out=A[i : i + _BLOCK, 1:].T)
-    return A, centre
-
-
-def _cholesky(A: Array, root: Array) -> Array | None:
-    """R with RᵀR = the Hessian, the quick way; None if that would lose too many digits."""
-    blocks = (A[i : i + _BLOCK] * root[i : i + _BLOCK, None] for i in range(0, len(A), _BLOCK))
-    hessian = sum((B.T @ B for B in blocks), np.zeros((A.shape[1],) * 2))
-    R, failed = lapack.dpotrf(hessian)
+        block = X[i : i + _BLOCK] * root[i : i + _BLOCK]
+        hessian[1:, 1:] += block.T @ block
+    R, failed = lapack.dpotrf(hessian)  # reads the upper triangle only
     return None if failed or not (R.diagonal() ** 2 > 1e-7 * hessian.diagonal()).all() else R
 
 
-def _qr(A: Array, root: Array) -> Array | None:
-    """The same R without forming the Hessian: slower, and good for twice as many digits."""
-    R = np.linalg.qr(A * root[:, None], mode="r")
-    return R if R.diagonal().all() else None
+def _total(weight: Array, X: Array) -> Array:
+    """The weighted sum of the rows (1, x)."""
+    return np.concatenate([[weight.sum()], weight @ X])
+
+
+def _loss(margin: Array) -> float:
+    """The mean of -log_expit(margin), several times sooner."""
+    return float((np.log1p(np.exp(-np.abs(margin))) - np.minimum(margin, 0)).sum() / len(margin))
 
 
 def _newton(
-    A: Array, y: Array, beta: Array, factor: Callable[[Array, Array], Array | None], limit: int
+    X: Array, y: Array, beta: Array, tolerance: float, careful: bool = False
 ) -> tuple[Array, Array, Array, int] | None:
-    """The estimate, its scores, the Hessian's factor and the steps taken; None without convergence.
+    """The estimate (b, w), its scores, the Hessian's factor and the steps taken; None without convergence.
 
     On separated data every Newton step moves some score by at least 1, so convergence, judged by
     the scores, proves that the estimate exists.
     """
-    sign, z = 2 * y - 1, A @ beta
-    for iteration in range(1, limit + 1):
-        miss = special.expit(-sign * z)
-        R = factor(A, np.sqrt(miss * (1 - miss)))
-        if R is None:
+    sign, z = 2 * y - 1, X @ beta[1:] + beta[0]
+    for iteration in range(1, 200 if careful else 20):
+        miss = 1 / (1 + np.exp(sign * z))
+        if (R := _factor(X, miss * (1 - miss), careful)) is None:
             return None
-        step = lapack.dpotrs(R, (sign * miss) @ A)[0]
-        change = A @ step
-        size = np.abs(change).max()
-        if size > 1.5:  # a shorter step is sure to lower the loss
-            ceiling = penalty(y, z).sum() * (1 + 1e-12)
-            while penalty(y, z + change).sum() > ceiling:
+        step = lapack.dpotrs(R, _total(sign * miss, X))[0]
+        change = X @ step[1:] + step[0]
+        size = np.abs(change / (1 + np.abs(z)) if careful else change).max()
+        if not np.isfinite(size):
+            return None
+        if careful or size > 1.5:  # a shorter step is sure to lower the loss
+            ceiling = _loss(sign * z) * (1 + 1e-12)
+            while _loss(sign * (z + change)) > ceiling:
                 step, change = step / 2, change / 2
         beta, z = beta + step, z + change
-        if size < 1e-7 or (factor is _qr and size * 1e-7 < np.inf and _settled(A @ step, z)):
+        if size < tolerance:
             return beta, z, R, iteration
     return None
 
 
-def _settled(change: Array, z: Array) -> bool:
-    return bool((np.abs(change) < 1e-7 * (1 + np.abs(z))).all())
+def _start(X: Array, y: Array) -> tuple[Array, int]:
+    """Where to begin, and the steps spent getting there.
+
+    Hessians are the cost of a large fit. So fit a sample of the rows, and carry its Hessian to the
+    full answer by BFGS updates; Newton's method then has only to confirm it.
+    """
+    rate = y.mean()
+    base = np.append(special.logit(rate), np.zeros(X.shape[1]))
+    stride = int((len(X) * min(rate, 1 - rate) / (X.shape[1] + 1)) ** 0.5 / 2)
+    rough = _newton(X[::stride].copy(), y[::stride], base, 0.9) if stride > 1 and X.size > 50_000 else None
+    if rough is None:
+        return base, 0
+    beta, inverse = rough[0], lapack.dpotrs(rough[2], np.eye(len(base)))[0] / stride
+    step = before = np.zeros(len(base))
+    for iteration in range(25):
+        downhill = _total(y - 1 / (1 + np.exp(X @ -beta[1:] - beta[0])), X)
+        if iteration:
+            turn = before - downhill
+            mix = np.eye(len(base)) - np.outer(step, turn) / (step @ turn)
+            inverse = mix @ inverse @ mix.T + np.outer(step, step) / (step @ turn)
+        step, before = inverse @ downhill, downhill
+        beta = beta + step
+        if step @ downhill < 1e-14 * len(X):
+            return beta, iteration + 1
+    return base, 0
 
 
 def fit_newton(X: ArrayLike, y: ArrayLike) -> Fit:
@@ -127,18 +149,20 @@ def fit_newton(X: ArrayLike, y: ArrayLike) -> Fit:
     X = validate.matrix(X)
     y = validate.labels(y, X, "X", both=True)
     names = [f"column {j}" for j in range(X.shape[1])] if headers is None else [str(h) for h in headers]
-    A, centre = design(X)
-    start = np.zeros(A.shape[1])
-    start[0] = special.logit(y.mean())
+    sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
+    low, centre, high = sample[[len(sample) // 4, len(sample) // 2, len(sample) * 3 // 4]]
+    centre = np.where(np.abs(centre) > 30 * (high - low), centre, 0)  # an offset would cost digits
     with np.errstate(all="ignore"):
-        found = _newton(A, y, start, _cholesky, 20)
+        centred = X - centre if centre.any() else X
+        start, spent = _start(centred, y)
+        found = _newton(centred, y, start, 1e-6)
+        if found is None or constant(X[:, centre != 0]):
+            diagnose(X, y, names if headers is None else [repr(name) for name in names])
+            found = _newton(centred, y, 0 * start, 1e-7, careful=True)
         if found is None:
-            diagnose(A, y, names if headers is None else [repr(name) for name in names])
-            found = _newton(A, y, start, _qr, 200)
-    if found is None:
-        raise ValueError("X is so close to collinearity or separation that rounding would decide the fit")
-    beta, z, R, iterations = found
+            raise ValueError("X is so close to collinearity or separation that rounding would decide the fit")
+        beta, z, R, steps = found
+        loss = _loss((2 * y - 1) * z)
     root = lapack.dtrtri(R)[0]
     root[0] -= centre @ root[1:]
-    b = float(beta[0] - centre @ beta[1:])
-    return Fit(beta[1:], b, root @ root.T, iterations, float(penalty(y, z).mean()), names)
+    return Fit(beta[1:], float(beta[0] - centre @ beta[1:]), root @ root.T, spent + steps, loss, names)
