@@ -8,6 +8,7 @@ _NAMES = {
     "maths": ["sigmoid", "logit", "softmax", "bce", "bce_from_scores", "gradient"],
     "metrics": ["roc_auc"],
     "newton": ["fit_newton"],
+    "models": ["l1_model"],
     "style": ["canvas"],
     "marks": ["Line", "Dots", "Area", "Text", "Note"],
     "controls": ["Slider", "Choice"],

@@ -61,20 +61,20 @@ def gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> tuple[Array,
     y = validate.labels(y, X, "X")
     if len(w) != X.shape[1]:
         raise ValueError(f"w has length {len(w)}, but X has {X.shape[1]} columns")
-    error = sigmoid(X @ w + b) - y
-    return X.T @ error / len(y), float(error.mean())
+    both = slope(np.column_stack([X, np.ones(len(X))]), y, np.append(w, validate.numbers(b, "b")))
+    return both[:-1], float(both[-1])
 
 
-def descend(x: Array, y: Array, start: ArrayLike, rate: ArrayLike, steps: int, loss: str = "bce") -> Array:
-    """Gradient descent on one feature, from many starts (w, b) or at many rates at once.
+def slope(design: Array, y: Array, beta: Array, loss: str = "bce") -> Array:
+    """The gradient of the mean "bce" or "mse" for scores design @ beta. Checks nothing, for use in loops."""
+    p = special.expit(design @ beta)
+    return (p - y if loss == "bce" else 2 * (p - y) * p * (1 - p)) @ design / len(y)
 
-    `start` has shape (..., 2) and `rate` broadcasts against (...). Returns the paths, (..., steps + 1, 2).
-    """
+
+def descend(x: Array, y: Array, start: tuple[float, float], rate: float, steps: int) -> Array:
+    """Gradient descent on cross-entropy with one feature: the (w, b) visited, shape (steps + 1, 2)."""
     design = np.column_stack([x, np.ones(len(x))])
-    stride = np.asarray(rate, dtype=float)[..., None] / len(x)
-    path = [validate.numbers(start, "start") + 0 * stride]
+    path = [np.array(start, dtype=float)]
     for _ in range(steps):
-        p = special.expit(path[-1] @ design.T)
-        slope = {"bce": p - y, "mse": 2 * (p - y) * p * (1 - p)}[loss]
-        path.append(path[-1] - stride * (slope @ design))
-    return np.stack(path, axis=-2)
+        path.append(path[-1] - rate * slope(design, y, path[-1]))
+    return np.array(path)

@@ -1,6 +1,6 @@
 """How well scores separate two classes, at one threshold or at all of them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,15 +9,17 @@ from scipy import special
 from . import validate
 from .validate import Array
 
+TIE = 1e-12  # an output on the threshold counts as positive, whichever way it was rounded
+
 
 def cut(w: float, b: float, threshold: float) -> float:
     """The x at which wx + b = logit(threshold); NaN where there is no such point."""
     return float(special.logit(threshold) - b) / w if w and 0 < threshold < 1 else np.nan
 
 
-def flagged(z: Array, threshold: float) -> Array:
-    """Whether sigmoid(z) >= threshold. Scores are compared, as sigmoid(40) rounds to exactly 1."""
-    return z >= special.logit(threshold) - 1e-12  # a score on the boundary counts, whatever its rounding
+def level(threshold: Any) -> Any:
+    """The score from which sigmoid(z) >= threshold. We compare scores, as sigmoid(40) rounds to exactly 1."""
+    return special.logit(threshold) - TIE
 
 
 def _share(part: int, whole: int) -> float:
@@ -71,15 +73,21 @@ class Ranking:
         tp, fp = (len(z) - z.searchsorted(np.asarray(cuts)) for z in (self.positive, self.negative))
         return tp, fp
 
+    def sweep(self, most: int) -> tuple[Array, Array]:
+        """True and false positives as the cut falls, at no more than about `most` scores of each class."""
+        scores = [z[:: len(z) // most + 1] for z in (self.positive, self.negative)]
+        return self.above(np.unique(np.concatenate([*scores, [-np.inf, np.inf]]))[::-1])
+
+    def flags(self, threshold: Any, w: float, b: float) -> tuple[Array, Array]:
+        """True and false positives of the rule sigmoid(w * score + b) >= threshold, for one threshold or many."""
+        room = level(threshold) - b
+        tp, fp = self.above(room / w if w else np.where(room <= 0, -np.inf, np.inf))
+        return (tp, fp) if w >= 0 else (len(self.positive) - tp, len(self.negative) - fp)
+
     def counts(self, threshold: float, w: float = 1, b: float = 0) -> Counts:
-        """The confusion matrix of the rule sigmoid(w * score + b) >= threshold."""
-        sizes = len(self.positive), len(self.negative)
-        if w == 0:
-            tp, fp = sizes if flagged(np.array(b), threshold) else (0, 0)
-        else:
-            at = (special.logit(threshold) - 1e-12 - b) / w
-            tp, fp = (int(k) if w > 0 else n - int(k) for k, n in zip(self.above(at), sizes, strict=True))
-        return Counts(tp, fp, sizes[0] - tp, sizes[1] - fp)
+        """The confusion matrix of that rule."""
+        tp, fp = map(int, self.flags(threshold, w, b))
+        return Counts(tp, fp, len(self.positive) - tp, len(self.negative) - fp)
 
 
 def roc_auc(y: ArrayLike, score: ArrayLike) -> float:

@@ -9,8 +9,8 @@ from .. import validate
 from ..controls import THRESHOLD, Choice, Slider
 from ..live import Frame, Live
 from ..marks import Dots, Line, Note, Text, bars, sticks
-from ..metrics import cut
-from ..panels.points import STUDENTS, curve, rings, scatter
+from ..metrics import TIE, cut, level
+from ..panels.points import STUDENTS, curve, numbered, per_example, rings, scatter
 from ..style import CLASSES, GOLD, GREY, Canvas, Names, canvas, label, legend, padded
 
 
@@ -22,7 +22,7 @@ def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENT
     line = np.polyval(np.polyfit(x, y, 1), ends)
     low, high = padded([*line, 0, 1])
     label(ax, title, names[0], "label, and output of the line", padded(x), (low, high))
-    scatter(ax, x, y, y, [f"{name} ({k})" for k, name in enumerate(names[1:])])
+    scatter(ax, x, y, y, numbered(names))
     Line(ax, ends, line).plot(label="least-squares line")
     for span in ((low, 0), (1, high)):
         ax.axhspan(*span, color=GREY, alpha=0.12, lw=0, label="not a probability")
@@ -40,16 +40,7 @@ def by_hand(x: ArrayLike, y: ArrayLike, squash: bool = False) -> Live:
         width_ratios=[3, 2],
     )
     model = curve(left, x, y, f"{shape} and a threshold make a rule", squash=squash)
-    places = np.arange(len(x))
-    label(
-        right,
-        "What each student costs",
-        "student, by hours of study",
-        "squared error",
-        (-0.6, len(x) - 0.4),
-        (0, 1.1),
-    )
-    right.set_xticks(places, [f"{value:g}" for value in x])
+    places = per_example(right, x, "What each student costs", "squared error", 1.1)
     legend(fig)
 
     def draw(w: float, b: float, threshold: float) -> Frame:
@@ -86,23 +77,24 @@ def outlier(x: ArrayLike, y: ArrayLike) -> Live:
     for result in (0, 1):
         for hours in range(31):
             xs, ys = np.append(x, hours), np.append(y, result)
-            logistic = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(xs[:, None], ys)
-            fits[hours, result] = np.polyfit(xs, ys, 1), (logistic.coef_[0, 0], logistic.intercept_[0])
+            logistic = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(xs[:, None], ys)
+            both = np.array([np.polyfit(xs, ys, 1), [logistic.coef_[0, 0], logistic.intercept_[0]]])
+            fits[hours, result] = np.where(abs(both) < 1e-9, 0, both)  # a flat fit is exactly flat
 
     def draw(hours: float, result: str, threshold: float) -> Frame:
-        k = int(result == "passed")
-        (w, b), (w_s, b_s) = both = fits[round(hours), k]
-        outputs = w * hours + b, expit(w_s * hours + b_s)
-        wrong = []
-        for ax, panel, fit, output in zip(axes, panels, both, outputs, strict=True):
-            marks, mistakes = panel(*fit, threshold)
-            missed = (output >= threshold - 1e-12 if ax is axes[0] or threshold < 1 else False) != k
-            wrong.append(mistakes + int(missed))
-            yield from (*marks, Dots(ax, hours, k, *CLASSES[k], size=10), rings(ax, [hours] * int(missed), k))
-        yield Note("Line: slope {slope:.3f}, crosses the threshold at {line_cut:.2f} hours, {line_wrong} wrong.",
-                   slope=w, line_cut=(threshold - b) / w, line_wrong=wrong[0])  # fmt: skip
-        yield Note("S-curve: crosses it at {curve_cut:.2f} hours, {curve_wrong} wrong.",
-                   curve_cut=cut(w_s, b_s, threshold), curve_wrong=wrong[1])  # fmt: skip
+        k, wrong = int(result == "passed"), []
+        line, logistic = fits[round(hours), k]
+        leasts = threshold - TIE, level(threshold)
+        for ax, panel, (w, b), least in zip(axes, panels, (line, logistic), leasts, strict=True):
+            marks, mistakes = panel(w, b, threshold)
+            missed = int((w * hours + b >= least) != k)
+            wrong.append(mistakes + missed)
+            yield from (*marks, Dots(ax, hours, k, *CLASSES[k], size=11), rings(ax, [hours] * missed, k))
+        line_cut = (threshold - line[1]) / line[0] if line[0] else np.nan
+        words = "Hours at which the line crosses the threshold: {line_cut:.2f}. Wrong: {line_wrong}."
+        yield Note(words, line_cut=line_cut, line_wrong=wrong[0])
+        words = "Hours at which the S-curve crosses it: {curve_cut:.2f}. Wrong: {curve_wrong}."
+        yield Note(words, curve_cut=cut(logistic[0], logistic[1], threshold), curve_wrong=wrong[1])
 
     return Live(
         fig, draw, hours=Slider(0, 30, 7, 1), result=Choice(["passed", "failed"]), threshold=THRESHOLD

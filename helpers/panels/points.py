@@ -6,15 +6,20 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from ..marks import Area, Dots, Line, Mark, across, upright
-from ..metrics import cut, flagged
+from ..metrics import TIE, cut, level
 from ..style import CLASSES, INK, PURPLE, RED, Limits, Names, label, padded
 from ..validate import Array
 
 STUDENTS = ("hours of study", "failed", "passed")  # the feature, then class 0 and class 1
 FEW = 60  # up to this many examples are drawn large, and ringed when they are misclassified
+
+
+def numbered(names: Names) -> list[str]:
+    """The two classes of (feature, class 0, class 1), each with its label."""
+    return [f"{name} ({k})" for k, name in enumerate(names[1:])]
 
 
 def scatter(ax: Axes, x: Array, height: Array, y: Array, classes: Names) -> None:
@@ -37,10 +42,10 @@ def decision_keys(ax: Axes, ringed: bool = True) -> None:
         rings(ax, [], []).plot(label="wrong", ms=11)
 
 
-def yes_side(ax: Axes, w: float, b: float, level: float) -> list[Mark]:
-    """Shade the stretch of the x axis where wx + b >= level, and mark its edge."""
+def yes_side(ax: Axes, w: float, b: float, least: float) -> list[Mark]:
+    """Shade the stretch of the x axis where wx + b >= least, and mark its edge."""
     (left, right), (bottom, top) = ax.viewLim.intervalx, ax.viewLim.intervaly
-    edge = (level - b) / w if w else (-np.inf if b >= level else np.inf)
+    edge = (least - b) / w if w else (-np.inf if b >= least else np.inf)
     near, far = min(max(edge, left), right), right if w >= 0 else left
     return [Area(ax, [near, far, far, near], [bottom, bottom, top, top], RED, 0.1), upright(ax, edge, PURPLE)]
 
@@ -56,6 +61,14 @@ def s_curve(ax: Axes, w: float, b: float, color: str = INK) -> Line:
 _RAMP = np.linspace(0, 1, 41)
 
 
+def per_example(ax: Axes, x: Array, title: str, ylabel: str, top: float) -> Array:
+    """Axes for one bar per student; returns where the bars stand."""
+    places = np.arange(len(x))
+    label(ax, title, "student, by hours of study", ylabel, (-0.6, len(x) - 0.4), (0, top))
+    ax.set_xticks(places, [f"{value:g}" for value in x])
+    return places
+
+
 def curve(
     ax: Axes,
     x: Array,
@@ -64,6 +77,7 @@ def curve(
     names: Names = STUDENTS,
     *,
     squash: bool = True,
+    keys: bool = True,
     xlim: Limits | None = None,
 ) -> Callable[[float, float, float], tuple[list[Mark], int]]:
     """Labels against one feature. Moves: the model (an S-curve, or else a line) and its decisions.
@@ -74,15 +88,16 @@ def curve(
         (f"probability of “{names[2]}”", (-0.1, 1.1)) if squash else ("output of the line", (-0.45, 1.55))
     )
     label(ax, title, names[0], ylabel, xlim or padded(x), ylim)
-    scatter(ax, x, y, y, [f"{name} ({k})" for k, name in enumerate(names[1:])])
-    decision_keys(ax, len(x) <= FEW)
+    scatter(ax, x, y, y, numbered(names))
+    if keys:
+        decision_keys(ax, len(x) <= FEW)
     ends = np.array(ax.get_xlim())
 
     def draw(w: float, b: float, threshold: float) -> tuple[list[Mark], int]:
-        level = float(logit(threshold)) if squash else threshold
-        wrong = (w * x + b >= level - 1e-12) != y
+        least = level(threshold) if squash else threshold - TIE
+        wrong = (w * x + b >= least) != y
         model = s_curve(ax, w, b) if squash else Line(ax, ends, w * ends + b)
-        marks = [*yes_side(ax, w, b, level), across(ax, threshold, PURPLE), model]
+        marks = [*yes_side(ax, w, b, least), across(ax, threshold, PURPLE), model]
         if len(x) <= FEW:
             marks.append(rings(ax, x[wrong], y[wrong]))
         return marks, int(wrong.sum())
@@ -93,9 +108,21 @@ def curve(
 class Plane:
     """Examples with two features. Moves: straight lines, and regions of any shape."""
 
-    def __init__(self, ax: Axes, X: Array, y: Array, title: str, names: Names, cells: int = 48) -> None:
-        """`names` has the two features, then the classes."""
-        self.ax, self.limits = ax, (padded(X[:, 0]), padded(X[:, 1]))
+    def __init__(
+        self,
+        ax: Axes,
+        X: Array,
+        y: Array,
+        title: str,
+        names: Names,
+        cells: int = 48,
+        also: Array | None = None,
+    ) -> None:
+        """`names` has the two features, then the classes. The panel leaves room for the points `also`."""
+        if X.shape[1] != 2:
+            raise ValueError(f"this figure shows two features, but X has {X.shape[1]}")
+        shown = X if also is None else np.vstack([X, also])
+        self.ax, self.limits = ax, (padded(shown[:, 0]), padded(shown[:, 1]))
         label(ax, title, names[0], names[1], *self.limits)
         scatter(ax, X[:, 0], X[:, 1], y, names[2:])
         self._mesh = np.meshgrid(*(np.linspace(low, high, cells) for low, high in self.limits))
@@ -115,20 +142,20 @@ class Plane:
     def half(self, w: Array, b: float, threshold: float) -> Area:
         """The part of the panel where sigmoid(w·x + b) >= threshold."""
         z = self._corners @ w + b
-        inside, outline = flagged(z, threshold), []
+        inside, outline = z >= level(threshold), []
         for i, (here, there) in enumerate(zip(self._corners, self._corners[1:], strict=False)):
             if inside[i]:
                 outline.append(here)
             if inside[i] != inside[i + 1]:
-                outline.append(here + (there - here) * (logit(threshold) - z[i]) / (z[i + 1] - z[i]))
+                outline.append(here + (there - here) * (level(threshold) - z[i]) / (z[i + 1] - z[i]))
         return Area(self.ax, *np.reshape(outline, (-1, 2)).T, RED, 0.1)
 
     def region(self, field: Array, color: str) -> list[Mark]:
-        """Where `field`, given at the points of `grid`, is at least zero: a tint and its outline."""
+        """A tint where `field`, given at the points of `grid`, is at least zero; no mark if that is nowhere."""
         values = field.clip(-1e6, 1e6).reshape(self._mesh[0].shape)
-        shapes = contour_generator(*self._mesh, values, fill_type="ChunkCombinedOffset").filled(-1e-12, 2e6)
+        shapes = contour_generator(*self._mesh, values, fill_type="ChunkCombinedOffset").filled(-TIE, 2e6)
         points, offsets = shapes[0][0], shapes[1][0]
         if points is None:
             return []
         x1, x2 = np.insert(points, offsets[1:-1], np.nan, axis=0).T  # type: ignore[index]
-        return [Area(self.ax, x1, x2, color, 0.16)]
+        return [Area(self.ax, x1, x2, color, 0.2)]

@@ -1,0 +1,115 @@
+"""Lesson 05: softmax over three or more classes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import log_softmax
+
+from .. import validate
+from ..controls import Choice, Slider
+from ..live import Frame, Live
+from ..marks import Dots, Line, Note, Text, across, bars
+from ..maths import softmax
+from ..metrics import TIE
+from ..panels.points import Plane
+from ..style import CLASSES, GREY, INK, PURPLE, Canvas, Names, canvas, label, legend
+from ..validate import Array
+
+
+def soft_maximum() -> Live:
+    """Three scores and the probabilities that softmax makes of them."""
+    fig, (left, right) = canvas(2, "Three bars of scores beside three bars of probabilities.", height=270)
+    label(left, "Any three scores…", "class", "score, shift included", (-0.6, 2.6), (-10, 10))
+    label(right, "…become shares of 1", "class", "probability", (-0.6, 2.6), (0, 1.15))
+    left.axhline(0, color=GREY, lw=0.8)
+    for ax in (left, right):
+        ax.set_xticks(range(3))
+
+    def draw(score_0: float, score_1: float, score_2: float, shift: float, temperature: float) -> Frame:
+        z = np.array([score_0, score_1, score_2]) + shift
+        p = softmax(z / temperature)
+        for ax, heights in ((left, z), (right, p)):
+            yield from (bars(ax, k, heights[k], CLASSES[k][0]) for k in range(3))
+        yield from (Text(right, k, p[k] + 0.06, text=f"{p[k]:.3f}") for k in range(3))
+        yield Note("Probabilities {p0:.3f}, {p1:.3f} and {p2:.3f}.", p0=p[0], p1=p[1], p2=p[2])
+
+    scores = {f"score_{k}": Slider(-5, 5, start, 0.1) for k, start in enumerate([2, 1, 0.1])}
+    return Live(fig, draw, None, **scores, shift=Slider(-5, 5, 0, 0.1), temperature=Slider(0.1, 10, 1, 0.1))
+
+
+def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Names) -> Live:
+    """The regions of a three-class model with scores X @ W + bias; `names` has two features, then the classes.
+
+    `w` and `b` scale and shift the chosen class's score. Below `threshold`, the model abstains.
+    """
+    X, W, bias, y = (
+        validate.matrix(X),
+        validate.matrix(W, "W"),
+        validate.vector(bias, "bias"),
+        validate.vector(y, "y"),
+    )
+    alt = "Three classes in their tinted regions, and the three probabilities along a line across the map."
+    fig, (left, right) = canvas(2, alt, height=360, width_ratios=[5, 4])
+    plane = Plane(left, X, y, "Tinted: the answer. White: abstain", names, cells=40)
+    classes, along = list(names[2:]), np.linspace(*plane.limits[0], 50)
+    height = X[:, 1].mean()
+    left.axhline(height, color=INK, lw=0.8, ls=":")
+    label(right, "Along the dotted line", names[0], "probability", plane.limits[0], (-0.05, 1.05))
+    Line(right, [], [], PURPLE, 1.3, dashed=True).plot(label="threshold")
+    legend(fig)
+    fitted = [
+        (points @ W + bias).T.copy()
+        for points in (X, plane.grid, np.column_stack([along, 0 * along + height]))
+    ]
+
+    def draw(chosen: str, w: float, b: float, threshold: float) -> Frame:
+        mine = (np.array(classes) == chosen)[:, None]
+        data, grid, path = (log_softmax(np.where(mine, w * z + b, z), axis=0) for z in fitted)
+        least = np.log(max(threshold, 1e-300)) - TIE if threshold < 1 else np.inf
+        for k in range(3):
+            rival = np.maximum(grid[k - 1], grid[k - 2])
+            yield from plane.region(np.minimum(grid[k] - rival, _surplus(grid, k, least)), CLASSES[k][0])
+        yield across(right, threshold, PURPLE)
+        for k, p in enumerate(np.exp(path)):
+            yield from (
+                Line(right, along, p, CLASSES[k][0]),
+                Dots(right, along[3::7], p[3::7], *CLASSES[k], size=6),
+            )
+        answered, right_class = data.max(axis=0) >= least, data.argmax(axis=0) == y
+        counts = {"right": answered & right_class, "wrong": answered & ~right_class, "abstained": ~answered}
+        yield Note(
+            "Right: {right}. Wrong: {wrong}. Abstained: {abstained}.",
+            **{k: int(v.sum()) for k, v in counts.items()},
+        )
+
+    sliders = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-8, 8, 0, 0.1), "threshold": Slider(0, 1, 0.6, 0.01)}
+    return Live(fig, draw, {"w": 1, "b": 0}, chosen=Choice(classes), **sliders)
+
+
+def _surplus(log_p: Array, k: int, least: float) -> Array:
+    """Class k's log-odds above the threshold's: nearly linear across a grid cell, so edges come out smooth."""
+    if least >= 0:
+        return np.full(log_p.shape[1], -1.0)
+    return log_p[k] - np.logaddexp(log_p[k - 1], log_p[k - 2]) - (least - np.log(-np.expm1(least)))
+
+
+def digit_weights(images: ArrayLike, digits: ArrayLike, W: ArrayLike) -> Canvas:
+    """The average image of each digit above that digit's weights; W has one column per digit."""
+    images, W = validate.matrix(images, "images"), validate.matrix(W, "W")
+    alt = "The average 8 by 8 image of each digit, above its weights drawn as an image in red and blue."
+    fig, axes = canvas(10, alt, rows=2, height=250)
+    for k in range(10):
+        axes[k].imshow(images[np.asarray(digits) == k].mean(axis=0).reshape(8, 8), cmap="Greys")
+        shown = axes[10 + k].imshow(
+            W[:, k].reshape(8, 8), cmap="RdBu_r", vmin=-abs(W).max(), vmax=abs(W).max()
+        )
+        axes[k].set_title(str(k))
+    for ax in axes:
+        ax.set(xticks=[], yticks=[])
+        ax.spines[:].set_visible(False)
+    axes[0].set_ylabel("average")
+    axes[10].set_ylabel("weights")
+    fig.colorbar(shown, ax=axes, label="weight", aspect=14, pad=0.01)
+    fig.suptitle(
+        "Ink on red counts for the digit, ink on blue against it", size=10.5, weight="bold", x=0.03, ha="left"
+    )
+    return fig

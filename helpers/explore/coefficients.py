@@ -1,0 +1,184 @@
+"""Lesson 11: Newton's method, uncertainty and separation."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, ndtri
+
+from .. import validate
+from ..controls import THRESHOLD, Slider
+from ..live import Frame, Live
+from ..marks import Area, Dots, Line, Note, Text, upright
+from ..maths import descend, slope
+from ..newton import fit_newton
+from ..panels.points import curve, s_curve, scatter
+from ..panels.surface import mean_loss, surface, trail, you
+from ..style import CLASSES, GOLD, GREEN, GREY, INK, canvas, label, legend
+from ..validate import Array
+
+STEPS = 12
+W, B = (-0.7, 0.2), (-3.5, 1.0)
+
+
+def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
+    """Plain Newton steps against gradient descent at `rate`, from the same start (w, b)."""
+    x, y = validate.feature(x, y)
+    alt = "Routes of Newton's method and gradient descent across the loss, and how far each is above the minimum."
+    fig, (left, right) = canvas(2, alt)
+    surface(left, x, y, W, B, "Two routes from one start")
+    right.set_yscale("log")
+    label(
+        right,
+        "Newton doubles its correct digits",
+        "step",
+        "loss above the minimum",
+        (-0.4, STEPS + 0.4),
+        (3e-13, 30),
+    )
+    Line(right, [], []).plot(label="Newton's method")
+    Line(right, [], [], GREEN).plot(label="gradient descent", marker="^")
+    legend(fig)
+    design, best = np.column_stack([x, np.ones(len(x))]), fit_newton(x, y).loss
+
+    @lru_cache(1)
+    def routes(w: float, b: float) -> tuple[Array, Array]:
+        path = [np.array([w, b])]
+        for _ in range(STEPS):
+            p = expit(design @ path[-1])
+            hessian = design.T * (p * (1 - p)) @ design / len(x)
+            lost = abs(path[-1]).max() > 100 or np.linalg.det(hessian) < 1e-12
+            path.append(path[-1] if lost else path[-1] - np.linalg.solve(hessian, slope(design, y, path[-1])))
+        return np.array(path), descend(x, y, (w, b), rate, STEPS)
+
+    def draw(w: float, b: float, step: int) -> Frame:
+        gaps = []
+        for path, color, marker in zip(routes(w, b), (INK, GREEN), "o^", strict=True):
+            gap = (mean_loss(x, y, *path[: step + 1].T) - best).clip(1e-12)
+            gaps.append(gap[-1])
+            yield from (
+                *trail(left, path[: step + 1], color),
+                Dots(left, *path[: step + 1].T, color, marker, 3),
+            )
+            shown = range(step + 1), gap.clip(max=20)
+            yield from (Line(right, *shown, color), Dots(right, *shown, color, marker, 4))
+        yield from you(left, w, b)
+        yield Note(
+            "Loss above the minimum: Newton {newton:.6f}, gradient descent {descent:.6f}.",
+            newton=gaps[0],
+            descent=gaps[1],
+        )
+        if gaps[0] > 10:
+            yield Note("From this start Newton's method has overshot and left the map.")
+
+    return Live(fig, draw, w=Slider(*W, 0, 0.01), b=Slider(*B, 0, 0.05), step=Slider(0, STEPS, 4, play=True))
+
+
+def challenger(temperature: ArrayLike, damaged: ArrayLike) -> Live:
+    """The fit with its 95% band, and the region of plausible (w, b). Here b is the score at 70 °F."""
+    x, y = validate.feature(temperature, damaged)
+    alt = "O-ring damage against temperature with a band that widens in the cold, and an ellipse of plausible models."
+    fig, (left, right) = canvas(2, alt, height=350, width_ratios=[3, 2])
+    names = "launch temperature (°F)", "no damage", "damage"
+    model = curve(left, x, y, "31 °F is far outside the data", names, xlim=(26, 85), keys=False)
+    fit, grid = fit_newton(x - 70, y), np.linspace(26, 85, 120)
+
+    def interval(at: Array) -> Array:
+        rows = np.column_stack([np.ones(len(at)), at - 70])
+        spread = ndtri(0.975) * np.sqrt((rows @ fit.covariance * rows).sum(axis=1))
+        return expit(rows @ np.append(fit.b, fit.w) + np.outer([-1, 1], spread))
+
+    left.fill_between(grid, *interval(grid), color=GREEN, alpha=0.18, lw=0, label="95% band of the fit")
+    left.axvspan(26, x.min(), fc="none", ec="#dddddd", hatch="//", lw=0, zorder=0, label="extrapolation")
+    Text(left, 31.7, 0.1, INK, "31 °F", "left").plot()
+    upright(left, 31, INK, False).plot()
+    label(right, "Models that the data allow", "weight w (per °F)", "b (score at 70 °F)", W, B)
+    turn = np.linspace(0, 2 * np.pi, 100)
+    edge = np.linalg.cholesky(fit.covariance) @ [np.cos(turn), np.sin(turn)] * np.sqrt(-2 * np.log(0.05))
+    Area(right, fit.w[0] + edge[1], fit.b + edge[0], GREEN, 0.18).plot()
+    Text(right, fit.w[0], fit.b - 0.7, INK, "95% region", size=9).plot()
+    right.axvline(0, color=GREY, lw=0.8, ls=":")
+    legend(fig)
+
+    def draw(w: float, b: float, threshold: float, temperature: float) -> Frame:
+        (low,), (high,) = interval(np.array([temperature]))
+        p = expit(w * (temperature - 70) + b)
+        yield from (*model(w, b - 70 * w, threshold)[0], Line(left, temperature, [low, high], GREEN, 3))
+        yield from (*you(left, temperature, p), *you(right, w, b))
+        words = (
+            "At this temperature your curve gives {p:.3f}; the fit's 95% interval is {low:.3f} to {high:.3f}."
+        )
+        yield Note(words, p=p, low=low, high=high)
+        yield Note(
+            "Your curve's loss is {loss:.4f}; the fit's is {best:.4f}.",
+            loss=mean_loss(x - 70, y, w, b),
+            best=fit.loss,
+        )
+
+    best = {"w": fit.w[0], "b": fit.b}
+    sliders = {"w": Slider(*W, round(fit.w[0], 2), 0.01), "b": Slider(*B, round(fit.b, 1), 0.05)}
+    return Live(fig, draw, best, **sliders, threshold=THRESHOLD, temperature=Slider(28, 84, 60, 1))
+
+
+def separation(x: ArrayLike, y: ArrayLike) -> Live:
+    """Move one extra passing student until the classes separate and the loss loses its lowest point."""
+    x, y = validate.feature(x, y)
+    alt = "The best S-curve as one student moves, and the lowest loss that each weight can reach."
+    fig, (left, right) = canvas(2, alt, height=310)
+    label(
+        left,
+        "The best curve, if there is one",
+        "hours of study",
+        "probability of “passed”",
+        (0, 6.5),
+        (-0.1, 1.1),
+    )
+    scatter(left, x, y, y, ["failed (0)", "passed (1)"])
+    label(
+        right,
+        "Does the loss have a bottom?",
+        "weight w",
+        "loss, with the best b for that w",
+        (0, 10),
+        (-0.02, 0.72),
+    )
+    legend(fig)
+    ws, labels, cases = np.linspace(0, 10, 61), np.append(y, 1), {}
+    for tenths in range(5, 36):
+        xs = np.append(x, tenths / 10)
+        low, high = np.full(len(ws), -70.0), np.full(len(ws), 5.0)
+        for _ in range(30):  # the best b makes the errors p - y sum to zero, and that sum rises with b
+            b = (low + high) / 2
+            over = (expit(np.outer(ws, xs) + b[:, None]) - labels).sum(axis=1) > 0
+            low, high = np.where(over, low, b), np.where(over, b, high)
+        overlap = xs[labels == 1].min() - xs[labels == 0].max()
+        cases[tenths] = (
+            mean_loss(xs, labels, ws, b),
+            b[-1],
+            fit_newton(xs, labels) if overlap < 0 else None,
+            overlap,
+        )
+
+    def draw(hours: float) -> Frame:
+        profile, last_b, fit, overlap = cases[round(hours * 10)]
+        yield s_curve(left, fit.w[0], fit.b) if fit else s_curve(left, ws[-1], last_b, GREY)
+        yield from (
+            Dots(left, hours, 1, GOLD, size=12),
+            Dots(left, hours, 1, *CLASSES[1], size=7),
+            Line(right, ws, profile),
+        )
+        if fit:
+            yield from you(right, fit.w[0], fit.loss)
+            yield Note(
+                "The classes overlap. Best w = {w:.2f}, with standard error {se:.2f}.",
+                w=fit.w[0],
+                se=fit.se_w[0],
+            )
+        else:
+            kind = "Complete" if overlap else "Quasi-complete"
+            yield Note(
+                "{kind} separation: there is no best w. The grey curve has w = 10; a steeper one is better still.",
+                kind=kind,
+            )
+
+    return Live(fig, draw, hours=Slider(0.5, 3.5, 1, 0.1))

@@ -1,0 +1,122 @@
+"""Lesson 07: likelihood, entropy and KL divergence."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import entr, expit, rel_entr
+
+from .. import validate
+from ..controls import THRESHOLD, Slider
+from ..live import Frame, Live
+from ..marks import Area, Dots, Line, Note, across, bars, sticks
+from ..maths import penalty
+from ..metrics import level
+from ..newton import fit_newton
+from ..panels.points import curve, decision_keys, per_example, s_curve, yes_side
+from ..panels.surface import you
+from ..style import GOLD, GREEN, GREY, INK, PURPLE, RED, canvas, label, legend, padded
+from ..validate import Array
+
+
+def _entropy(q: Array) -> Array:
+    return entr(q) + entr(1 - q)
+
+
+def _kl(q: ArrayLike, p: ArrayLike) -> Array:
+    return rel_entr(q, p) + rel_entr(np.subtract(1, q), np.subtract(1, p))
+
+
+def likelihood(x: ArrayLike, y: ArrayLike) -> Live:
+    """The probability that the model gave to what happened to each student, and their product."""
+    x, y = validate.feature(x, y)
+    alt = "An S-curve, and a bar per student for the probability it gave to that student's actual result."
+    fig, (left, right) = canvas(2, alt, width_ratios=[5, 4])
+    model = curve(left, x, y, "The model's forecasts")
+    places = per_example(right, x, "Multiply these: the likelihood", "probability of what happened", 1.05)
+    legend(fig)
+
+    def draw(w: float, b: float, threshold: float) -> Frame:
+        paid = penalty(y, w * x + b)
+        yield from (sticks(left, x, 1 - y, expit(w * x + b), GREEN), *model(w, b, threshold)[0])
+        yield bars(right, places, np.exp(-paid), GREEN)
+        words = "Likelihood {likelihood:.3g}. Its logarithm {log:.3f}. Cross-entropy {loss:.3f}."
+        yield Note(words, likelihood=np.exp(-paid.sum()), log=-paid.sum(), loss=paid.mean())
+
+    fit = fit_newton(x, y)
+    sliders = {"w": Slider(-1, 5, 0.5, 0.05), "b": Slider(-12, 4, -1, 0.1), "threshold": THRESHOLD}
+    return Live(fig, draw, {"w": fit.w[0], "b": fit.b}, **sliders)
+
+
+def divergence() -> Live:
+    """Expected loss as entropy plus KL, for a true chance q and a forecast p."""
+    alt = "Expected loss against the forecast, split into an entropy floor and KL above it; and KL in both directions."
+    fig, (left, right) = canvas(2, alt)
+    label(left, "Expected loss = entropy + KL", "forecast p", "expected loss", (0, 1), (0, 3))
+    label(right, "KL depends on the direction", "forecast p", "KL divergence", (0, 1), (0, 3))
+    left.fill([], [], color=GREY, alpha=0.3, lw=0, label="entropy of q")
+    Line(right, [], [], GOLD).plot(label="KL(q ‖ p)")
+    Line(right, [], [], GREEN, dashed=True).plot(label="KL(p ‖ q)")
+    legend(fig)
+    ps = expit(np.linspace(-5.5, 5.5, 61))
+
+    def draw(truth_q: float, forecast_p: float) -> Frame:
+        q, p = np.array(truth_q), forecast_p
+        floor, kl, back = float(_entropy(q)), float(_kl(q, p)), float(_kl(p, q))
+        yield from (
+            Area(left, [0, 1, 1, 0], [0, 0, floor, floor], GREY, 0.3),
+            Line(left, ps, floor + _kl(q, ps)),
+        )
+        yield from (Line(left, p, [floor, floor + kl], GOLD, 4), *you(left, p, floor + kl))
+        yield from (Line(right, ps, _kl(q, ps), GOLD), Line(right, ps, _kl(ps, q), GREEN, dashed=True))
+        yield from (Dots(right, p, back, GREEN, "s", 7), *you(right, p, kl))
+        words = "Cross-entropy {cross:.3f} = entropy {entropy:.3f} + KL(q ‖ p) {kl:.3f}. The other way, KL(p ‖ q) is {back:.3f}."
+        yield Note(words, cross=floor + kl, entropy=floor, kl=kl, back=back)
+
+    return Live(fig, draw, truth_q=Slider(0, 1, 0.3, 0.01), forecast_p=Slider(0.01, 0.99, 0.7, 0.01))
+
+
+def groups(x: ArrayLike, y: ArrayLike, feature: str) -> Live:
+    """For a feature with few values: each group's observed share, and its loss split into entropy and KL."""
+    x, y = validate.feature(x, y)
+    values, group, sizes = np.unique(x, return_inverse=True, return_counts=True)
+    q = np.bincount(group, y) / sizes
+    alt = (
+        "Each group's observed share with an S-curve, and each group's loss as a bar of entropy topped by KL."
+    )
+    fig, (left, right) = canvas(2, alt)
+    label(
+        left,
+        "The curve chases the observed shares",
+        feature,
+        "probability of label 1",
+        padded(values),
+        (-0.05, 1.05),
+    )
+    Dots(left, values, q, RED, "s", 7).plot(label="observed share q")
+    decision_keys(left, ringed=False)
+    label(
+        right,
+        "Only the gold can be removed",
+        feature,
+        "mean loss in the group",
+        padded(values, 0.12),
+        (0, 1.5),
+    )
+    floor = _entropy(q)
+    bars(right, values, floor, GREY, alpha=0.4).plot()
+    right.fill([], [], color=GREY, alpha=0.4, lw=0, label="entropy")
+    right.fill([], [], color=GOLD, lw=0, label="KL")
+    legend(fig)
+
+    def draw(w: float, b: float, threshold: float) -> Frame:
+        z = w * values + b
+        loss = q * penalty(1, z) + (1 - q) * penalty(0, z)
+        yield from (*yes_side(left, w, b, level(threshold)), across(left, threshold, PURPLE))
+        yield from (sticks(left, values, q, expit(z), GOLD, 2.5), s_curve(left, w, b, INK))
+        yield bars(right, values, loss, GOLD, base=floor)
+        total, entropy = np.average(loss, weights=sizes), np.average(floor, weights=sizes)
+        words = "Over all examples: cross-entropy {loss:.4f} = entropy {entropy:.4f} + KL {kl:.4f}."
+        yield Note(words, loss=total, entropy=entropy, kl=total - entropy)
+
+    fit = fit_newton(x, y)
+    sliders = {"w": Slider(-1, 3, 0.4, 0.02), "b": Slider(-6, 2, -0.5, 0.05), "threshold": THRESHOLD}
+    return Live(fig, draw, {"w": fit.w[0], "b": fit.b}, **sliders)

@@ -1,0 +1,134 @@
+"""Lesson 03: squared error and cross-entropy, side by side."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.integrate import odeint
+from scipy.special import expit, logit
+
+from .. import validate
+from ..controls import THRESHOLD, Slider
+from ..live import Frame, Live
+from ..marks import Dots, Line, Note
+from ..maths import penalty, slope
+from ..panels.points import curve
+from ..panels.surface import SHADES, loss_grid, mean_loss, surface, trail, you
+from ..style import GOLD, GREEN, GREY, INK, Canvas, canvas, label, legend
+from ..validate import Array
+
+LOSSES = {"mse": "Squared error", "bce": "Cross-entropy"}
+W, B = (-1.0, 3.0), (-8.0, 4.0)
+
+
+def penalties() -> Live:
+    """What one positive example pays under each loss."""
+    alt = "Squared error levels off at 1 for a confident miss, while cross-entropy keeps rising."
+    fig, (left, right) = canvas(2, alt, height=300)
+    label(
+        left,
+        "The label is 1: what does p cost?",
+        "predicted probability p",
+        "penalty",
+        (-0.02, 1.02),
+        (-0.2, 7),
+    )
+    label(right, "The same, against the score", "score z", "penalty", (-7, 7), (-0.2, 7))
+    z = np.linspace(-7, 7, 200)
+    for ax, along in ((left, expit(z)), (right, z)):
+        Line(ax, along, penalty(1, z, "bce")).plot(label="cross-entropy")
+        Line(ax, along, penalty(1, z, "mse"), GREEN, dashed=True).plot(label="squared error")
+    legend(fig)
+
+    def draw(score: float) -> Frame:
+        mse, bce = (float(penalty(1, np.array(score), loss)) for loss in LOSSES)
+        yield from (*you(left, expit(score), [mse, bce]), *you(right, score, [mse, bce]))
+        yield Note(
+            "p = {p:.3f}. Squared error {mse:.3f}, cross-entropy {bce:.3f}.", p=expit(score), mse=mse, bce=bce
+        )
+
+    return Live(fig, draw, score=Slider(-6.5, 6.5, -1, 0.1))
+
+
+def landscapes(x: ArrayLike, y: ArrayLike) -> Canvas:
+    """Both losses as surfaces in three dimensions."""
+    x, y = validate.feature(x, y)
+    alt = (
+        "Squared error is a terraced surface with plateaus and two hollows; cross-entropy is a single trough."
+    )
+    fig, axes = canvas(2, alt, height=380, subplot_kw={"projection": "3d"})
+    for ax, loss, shape in zip(axes, LOSSES, ("plateaus and hollows", "one trough"), strict=True):
+        label(ax, f"{LOSSES[loss]}: {shape}", "weight w", "bias b", W, B)
+        ax.plot_surface(*loss_grid(x, y, W, B, loss, 50), cmap=SHADES, edgecolor=GREY, lw=0.15)
+        ax.set(zlabel="loss", xticks=range(-1, 4), yticks=range(-8, 5, 4))
+        ax.view_init(32, -62)
+        ax.set_box_aspect((4, 4, 2.4), zoom=1.02)
+    return fig
+
+
+def roll_downhill(x: Array, y: Array, start: tuple[float, float], loss: str) -> Array:
+    """The route of descent in the limit of tiny steps, followed for a long but finite time."""
+    design = np.column_stack([x, np.ones(len(x))])
+    times = np.append(0, np.geomspace(1e-2, 1e4, 70))
+    return odeint(lambda at, _: -slope(design, y, at, loss), start, times, rtol=1e-5, atol=1e-5)
+
+
+def two_surfaces(x: ArrayLike, y: ArrayLike) -> Live:
+    """Pick a start and watch it roll downhill on each loss."""
+    x, y = validate.feature(x, y)
+    fig, (left, *maps) = canvas(
+        3, "The data with an S-curve, and contour maps of both losses with a route downhill on each."
+    )
+    model = curve(left, x, y, "Your starting model")
+    for ax, loss in zip(maps, LOSSES, strict=True):
+        surface(ax, x, y, W, B, LOSSES[loss], loss)
+    Dots(left, [], [], INK, "s", 6).plot(label="end")
+    legend(fig)
+    routes = lru_cache(1)(lambda w, b: [roll_downhill(x, y, (w, b), loss) for loss in LOSSES])
+
+    def draw(w: float, b: float, threshold: float) -> Frame:
+        yield from model(w, b, threshold)[0]
+        for ax, loss, path in zip(maps, LOSSES, routes(w, b), strict=True):
+            yield from (*trail(ax, path), *you(ax, w, b))
+            start, end = mean_loss(x, y, *path[[0, -1]].T, loss)
+            numbers = {"start": start, "end": end, "w": path[-1, 0], "b": path[-1, 1]}
+            words = (
+                LOSSES[loss] + " falls from {@start:.4f} to {@end:.4f}, ending at w = {@w:.2f}, b = {@b:.2f}."
+            )
+            yield Note(words.replace("@", f"{loss}_"), **{f"{loss}_{k}": v for k, v in numbers.items()})
+
+    return Live(fig, draw, w=Slider(*W, 0.5, 0.05), b=Slider(*B, 0, 0.1), threshold=THRESHOLD)
+
+
+def chords(x: ArrayLike, y: ArrayLike) -> Live:
+    """A slice through each surface at one b, and the chord between two weights."""
+    x, y = validate.feature(x, y)
+    fig, axes = canvas(
+        2, "A slice through each loss with a straight chord between two of its points.", height=300
+    )
+    for ax, loss, top in zip(axes, LOSSES, (0.6, 12), strict=True):
+        label(
+            ax, f"{LOSSES[loss]}, sliced at your b", "weight w", "loss", W, (top / 3 * (loss == "mse"), top)
+        )
+    Line(axes[0], [], []).plot(label="loss")
+    Line(axes[0], [], [], GOLD).plot(label="chord")
+    legend(fig)
+    ws = np.linspace(*W, 101)
+
+    def draw(w: float, other_w: float, b: float) -> Frame:
+        gaps = {}
+        for ax, loss in zip(axes, LOSSES, strict=True):
+            heights = mean_loss(x, y, np.append(ws, [w, other_w, (w + other_w) / 2]), b, loss)
+            ends, middle = heights[-3:-1], heights[-1]
+            gaps[loss] = ends.mean() - middle
+            yield from (
+                Line(ax, ws, heights[:-3]),
+                Line(ax, [w, other_w], ends, GOLD),
+                *you(ax, [w, other_w], ends),
+            )
+            yield Line(ax, (w + other_w) / 2, [middle, ends.mean()], GREY, 1.3)
+        yield Note(
+            "Chord minus loss, halfway along: squared error {mse:+.3f}, cross-entropy {bce:+.3f}.", **gaps
+        )
+
+    return Live(fig, draw, w=Slider(*W, -0.9, 0.05), other_w=Slider(*W, 1.5, 0.05), b=Slider(*B, -4, 0.1))

@@ -1,0 +1,85 @@
+"""Lesson 09: regularisation. Every model on a slider's path is fitted once, before the slider is shown."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from .. import validate
+from ..controls import RESCALE, Choice
+from ..live import Frame, Live
+from ..marks import Dots, Line, Note, upright
+from ..maths import penalty
+from ..metrics import level
+from ..panels.points import Plane
+from ..panels.surface import you
+from ..style import GOLD, GREEN, GREY, INK, RED, Names, canvas, label, legend
+
+DEGREES = range(1, 9)
+STRENGTHS = [0.01, 0.1, 1, 10, 100, 1000]
+
+
+def weight_paths(Cs: Sequence[float], l2: ArrayLike, l1: ArrayLike) -> Live:
+    """Each weight against C under both penalties; `l2` and `l1` have a row of weights per C."""
+    paths = {"L2": validate.matrix(l2, "l2"), "L1": validate.matrix(l1, "l1")}
+    fig, axes = canvas(2, "Every weight against C: smooth under L2, and leaving zero one by one under L1.")
+    top = 1.1 * max(abs(path).max() for path in paths.values())
+    titles = "L2 shrinks every weight", "L1 switches weights off"
+    for ax, path, title in zip(axes, paths.values(), titles, strict=True):
+        ax.set_xscale("log")
+        label(
+            ax, title, "C (larger is a weaker penalty)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), (-top, top)
+        )
+        ax.plot(Cs, path, color=GREY, lw=0.8)
+
+    def draw(C: float) -> Frame:
+        for ax, (name, path) in zip(axes, paths.items(), strict=True):
+            w = path[list(Cs).index(C)]
+            yield from (upright(ax, C, GOLD, False), Dots(ax, C, w[w != 0], INK, size=3))
+            words = name + ": {@used} of {d} weights are not zero; the largest in size is {@top:.2f}."
+            numbers = {f"{name}_used": np.count_nonzero(w), f"{name}_top": abs(w).max()}
+            yield Note(words.replace("@", f"{name}_"), d=len(w), **numbers)
+
+    return Live(fig, draw, C=Choice(Cs, Cs[len(Cs) // 2]))
+
+
+def polynomial(X: ArrayLike, y: ArrayLike, X_valid: ArrayLike, y_valid: ArrayLike, names: Names) -> Live:
+    """Polynomial boundaries fitted to X and y, and their loss on those rows and on the validation rows."""
+    X, X_valid = validate.matrix(X), validate.matrix(X_valid, "X_valid")
+    y, y_valid = validate.labels(y, X, "X", both=True), validate.labels(y_valid, X_valid, "X_valid")
+    alt = "The training points with a curved decision region, and training and validation loss against the degree."
+    fig, (left, right) = canvas(2, alt, height=350, width_ratios=[5, 4])
+    plane = Plane(left, X, y, "The training rows, and the region flagged", names, cells=64)
+    label(right, "Fitting is not predicting", "degree", "cross-entropy", (0.6, 8.4), (0, 0.8))
+    right.set_xticks(DEGREES)
+    Line(right, [], [], GREEN, dashed=True).plot(label="training loss")
+    Line(right, [], []).plot(label="validation loss")
+    legend(fig)
+    points, scores = np.vstack([X, X_valid, plane.grid]), {}
+    for degree in DEGREES:
+        expand = make_pipeline(
+            StandardScaler(), PolynomialFeatures(degree, include_bias=False), StandardScaler()
+        )
+        terms = expand.fit(X).transform(points)
+        for C in STRENGTHS:
+            model = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-9).fit(terms[: len(X)], y)
+            scores[C, degree] = model.decision_function(terms)
+    labels = np.concatenate([y, y_valid])
+    known = {C: np.array([scores[C, degree][: len(labels)] for degree in DEGREES]) for C in STRENGTHS}
+
+    def draw(degree: int, C: float, w: float, b: float, threshold: float) -> Frame:
+        yield from plane.region(w * scores[C, degree][len(labels) :] + b - level(threshold), RED)
+        paid = penalty(labels, w * known[C] + b)
+        train, valid = paid[:, : len(y)].mean(axis=1), paid[:, len(y) :].mean(axis=1)
+        yield from (Line(right, DEGREES, train, GREEN, dashed=True), Line(right, DEGREES, valid))
+        yield from you(right, degree, np.minimum([train[degree - 1], valid[degree - 1]], 0.8))
+        yield Note(
+            "Training loss {train:.3f}, validation loss {valid:.3f}.",
+            train=train[degree - 1],
+            valid=valid[degree - 1],
+        )
+
+    return Live(fig, draw, {"w": 1, "b": 0}, degree=Choice(DEGREES), C=Choice(STRENGTHS, 1000), **RESCALE)

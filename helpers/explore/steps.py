@@ -1,0 +1,80 @@
+"""Lesson 04: the gradient, and following it downhill."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from .. import validate
+from ..controls import THRESHOLD, Choice, Slider
+from ..live import Frame, Live
+from ..marks import Line, Note, sticks
+from ..maths import descend, gradient
+from ..newton import fit_newton
+from ..panels.points import curve
+from ..panels.surface import mean_loss, surface, trail, you
+from ..style import GOLD, GREY, INK, Limits, canvas, label, legend
+from ..validate import Array
+
+STEPS = 100
+RATES = [0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10, 20, 30]
+STANDARD = ("hours, standardised", "failed", "passed")
+
+
+def slopes(x: ArrayLike, y: ArrayLike) -> Live:
+    """The errors p - y, and the downhill direction that they add up to."""
+    x, y = validate.feature(x, y)
+    alt = (
+        "An S-curve with each student's error, and a contour map of the loss with an arrow pointing downhill."
+    )
+    fig, (left, right) = canvas(2, alt, height=360, width_ratios=[3, 2])
+    model = curve(left, x, y, "Each error p − y pulls on the curve", STANDARD)
+    surface(right, x, y, (-3, 7), (-5, 5), "Together they point downhill")
+    right.set_aspect("equal")
+    legend(fig)
+
+    def draw(w: float, b: float, threshold: float) -> Frame:
+        (dw,), db = gradient(x, y, w, b)
+        shaft = -4 * complex(dw, db)
+        barb = shaft / max(abs(shaft), 0.8) * 0.45 * np.exp([2.6j, -2.6j])
+        arrow = complex(w, b) + np.array([0, shaft, shaft + barb[0], shaft, shaft + barb[1]])
+        yield from (sticks(left, x, y, expit(w * x + b), GOLD), *model(w, b, threshold)[0])
+        yield from (Line(right, arrow.real, arrow.imag, INK), *you(right, w, b))
+        words = "Loss {loss:.3f}. Slope along w: {dw:+.3f}. Slope along b: {db:+.3f}."
+        yield Note(words, loss=mean_loss(x, y, w, b), dw=dw, db=db)
+
+    fit = fit_newton(x, y)
+    sliders = {"w": Slider(-3, 7, -1, 0.05), "b": Slider(-5, 5, 2, 0.05), "threshold": THRESHOLD}
+    return Live(fig, draw, {"w": fit.w[0], "b": fit.b}, **sliders)
+
+
+def descent(
+    x: ArrayLike, y: ArrayLike, feature: str = STANDARD[0], wlim: Limits = (-3, 7), blim: Limits = (-5, 5)
+) -> Live:
+    """Gradient descent from the start (w, b), step by step, at a rate of your choosing."""
+    x, y = validate.feature(x, y)
+    alt = "Gradient descent seen three ways: the S-curve, the route across the contour map, and the loss at each step."
+    fig, (left, middle, right) = canvas(3, alt, height=310)
+    model = curve(left, x, y, "The model at this step", (feature, *STANDARD[1:]))
+    surface(middle, x, y, wlim, blim, "The route so far")
+    label(right, "The loss at each step", "step", "cross-entropy", (-3, STEPS + 3), (0, 2))
+    legend(fig)
+
+    @lru_cache(1)
+    def run(w: float, b: float, rate: float) -> tuple[Array, Array]:
+        path = descend(x, y, (w, b), rate, STEPS)
+        return path, mean_loss(x, y, *path.T)
+
+    def draw(w: float, b: float, rate: float, threshold: float, step: int) -> Frame:
+        path, losses = run(w, b, rate)
+        now = path[step]
+        yield from model(now[0], now[1], threshold)[0]
+        yield from (*trail(middle, path[: step + 1]), *you(middle, w, b))
+        yield Line(right, range(step, STEPS + 1), losses[step:], GREY, 0.6)
+        yield from trail(right, np.column_stack([range(step + 1), losses[: step + 1]]))
+        words = "At this step: w = {w_now:.3f}, b = {b_now:.3f}, loss {loss:.4f}."
+        yield Note(words, w_now=now[0], b_now=now[1], loss=losses[step])
+
+    start = {"w": Slider(*wlim, -1, 0.05), "b": Slider(*blim, 2, 0.05), "rate": Choice(RATES, 0.5)}
+    return Live(fig, draw, None, **start, threshold=THRESHOLD, step=Slider(0, STEPS, 30, play=True))

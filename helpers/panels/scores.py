@@ -1,0 +1,136 @@
+"""Panels that judge a model by its scores. Each takes the same time for a million examples as for a hundred."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.special import expit, logit
+
+from ..marks import Area, Dots, Line, Mark, Text, bars, upright
+from ..metrics import Counts, Ranking, level
+from ..style import BLUE, GOLD, GREEN, GREY, INK, PURPLE, RED, Names, label
+from ..validate import Array
+from .points import yes_side
+from .surface import you
+
+UNIT_RANGE = (-0.04, 1.04)
+
+
+def histograms(ax: Axes, ranking: Ranking, classes: Names) -> Callable[[float, float, float], list[Mark]]:
+    """Positives above the axis, negatives below. w stretches the scores, b shifts them, the threshold cuts."""
+    groups = ranking.negative, ranking.positive
+    low, high = np.clip([min(z[0] for z in groups), max(z[-1] for z in groups)], -11, 11)
+    edges = np.linspace(low - 1e-6, high + 1e-6, 33)
+    shares = [np.histogram(z.clip(low, high), edges)[0] / len(z) for z in groups]
+    top = 1.3 * max(share.max() for share in shares)
+    label(ax, "The threshold cuts the scores", "score", "share of its class", (-12, 12), (-top, top))
+    ax.yaxis.set_major_formatter(lambda share, _: f"{abs(share):.0%}")
+    ax.axhline(0, color=GREY, lw=0.8)
+    outlines = []
+    for name, share, sign, color in zip(classes, shares, (-1, 1), (BLUE, RED), strict=True):
+        Text(ax, -11.5, sign * 0.9 * top, color, name, "left").plot()
+        outlines.append((sign * np.concatenate([[0], share.repeat(2), [0]]), color))
+    Text(ax, 11.5, -0.9 * top, GREY, "shaded: flagged", "right", 9).plot()
+    steps = edges.repeat(2)
+
+    def draw(w: float, b: float, threshold: float) -> list[Mark]:
+        marks = yes_side(ax, 1, 0, level(threshold))
+        for height, color in outlines:  # at w = 0 every score is b, and a histogram has no width
+            marks.append(Area(ax, w * steps + b, height, color, 0.75) if w else Line(ax, b, height, color, 3))
+        return marks
+
+    return draw
+
+
+def matrix(ax: Axes, classes: Names) -> Callable[[Counts], list[Mark]]:
+    """The confusion matrix, each cell tinted by its share of the row."""
+    label(ax, "Confusion matrix", "predicted", "truth", (-0.5, 1.5), (-0.5, 1.5))
+    ax.set_xticks([0, 1], classes)
+    ax.set_yticks([1, 0], classes, rotation=90, va="center")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    cells = [(1, 0, "true positive", GREEN), (1, 1, "false positive", GOLD)]
+    cells += [(0, 0, "false negative", GOLD), (0, 1, "true negative", GREEN)]
+    for x, y, name, _ in cells:
+        Text(ax, x, y - 0.25, INK, name, size=9.5).plot()
+
+    def draw(counts: Counts) -> list[Mark]:
+        marks: list[Mark] = []
+        rows = counts.tp + counts.fn, counts.fp + counts.tn
+        for (x, y, _, color), count in zip(cells, counts, strict=True):
+            marks.append(bars(ax, x, y + 0.48, color, 0.97, y - 0.48, 0.08 + 0.35 * count / rows[y]))
+            marks.append(Text(ax, x, y + 0.1, INK, f"{count:,}", size=16))
+        return marks
+
+    return draw
+
+
+def roc_plane(ax: Axes, title: str) -> None:
+    label(ax, title, "false positive rate", "recall (true positive rate)", UNIT_RANGE, UNIT_RANGE)
+    ax.plot([0, 1], [0, 1], ":", color=GREY, lw=1)
+
+
+def sweep(ax: Axes, ranking: Ranking, kind: str) -> Callable[[Counts, float], list[Mark]]:
+    """The "roc" or "pr" curve. Moves: the operating point, and for w < 0 the curve of the reversed ranking."""
+    positives, negatives = len(ranking.positive), len(ranking.negative)
+    if kind == "roc":
+        roc_plane(ax, "ROC curve")
+    else:
+        label(ax, "Precision-recall curve", "recall", "precision", UNIT_RANGE, UNIT_RANGE)
+        ax.axhline(positives / (positives + negatives), ls=":", color=GREY, lw=1)
+
+    def place(tp: Array, fp: Array) -> tuple[Array, Array]:
+        if kind == "roc":
+            return fp / negatives, tp / positives
+        return tp / positives, tp / np.where(tp + fp > 0, tp + fp, np.nan)
+
+    Line(ax, *place(*ranking.sweep(5000)), INK, 1.6).plot()
+    tp, fp = ranking.sweep(40)
+    reverse = Line(ax, *place(positives - tp, negatives - fp), GREY, 1.3, dashed=True)
+
+    def draw(counts: Counts, w: float) -> list[Mark]:
+        point = you(ax, *place(np.array(counts.tp), np.array(counts.fp)))
+        return [reverse, *point] if w < 0 else point
+
+    return draw
+
+
+def reliability(ax: Axes) -> Callable[[Array, Array], list[Mark]]:
+    """Observed share against mean probability, in ten equal groups. Takes labels and scores, sorted by score."""
+    label(
+        ax,
+        "Reliability diagram",
+        "mean predicted probability",
+        "share that was positive",
+        UNIT_RANGE,
+        UNIT_RANGE,
+    )
+    ax.plot([0, 1], [0, 1], ":", color=GREY, lw=1)
+
+    def draw(y: Array, z: Array) -> list[Mark]:
+        starts = np.unique(np.arange(10) * len(y) // 10)
+        if z[0] <= z[-1]:  # equal scores stay in one group
+            starts = np.unique(z.searchsorted(z[starts]))
+        sizes = np.diff(starts, append=len(y))
+        said, seen = (np.add.reduceat(values, starts) / sizes for values in (expit(z), y))
+        return [Line(ax, said, seen, INK, 1.3), Dots(ax, said, seen, INK, size=5)]
+
+    return draw
+
+
+def cost_curve(ax: Axes, ranking: Ranking) -> Callable[[float, float, float, float, float], list[Mark]]:
+    """Total cost at every threshold, where 1 is the cheaper of flagging everyone and flagging no one."""
+    label(ax, "What each threshold costs", "threshold", "cost (1 = best without a model)", UNIT_RANGE, (0, 2))
+    ax.axhline(1, ls=":", color=GREY, lw=1)
+    Line(ax, [], [], GREEN, 1.3).plot(label="cost FP / (cost FP + cost FN)")
+    Line(ax, [], [], PURPLE, 1.3, dashed=True).plot(label="your threshold")
+    positives, negatives = len(ranking.positive), len(ranking.negative)
+    grid = np.union1d(np.linspace(0, 1, 101), expit(np.linspace(logit(0.001), logit(0.009), 4)))
+
+    def draw(w: float, b: float, threshold: float, cost_fp: float, cost_fn: float) -> list[Mark]:
+        tp, fp = ranking.flags(np.append(grid, threshold), w, b)
+        cost = (cost_fp * fp + cost_fn * (positives - tp)) / min(cost_fp * negatives, cost_fn * positives)
+        lines = upright(ax, cost_fp / (cost_fp + cost_fn), GREEN, False), upright(ax, threshold, PURPLE)
+        return [*lines, Line(ax, grid, cost[:-1]), *you(ax, threshold, min(cost[-1], 2))]
+
+    return draw

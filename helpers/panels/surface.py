@@ -1,0 +1,52 @@
+"""Panels over the plane of all models (w, b)."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import BoundaryNorm, ListedColormap
+
+from ..marks import Dots, Line, Mark
+from ..maths import penalty
+from ..style import GOLD, GREY, INK, Limits, label
+from ..validate import Array
+
+SHADES = ListedColormap(colormaps["YlGnBu"](np.linspace(0, 0.55, 64)))  # pale is low
+
+
+def mean_loss(x: Array, y: Array, w: Any, b: Any, loss: str = "bce") -> Any:
+    """The loss of every model in the arrays w and b."""
+    return penalty(y, np.multiply.outer(w, x) + np.asarray(b)[..., None], loss).mean(axis=-1)
+
+
+def loss_grid(
+    x: Array, y: Array, wlim: Limits, blim: Limits, loss: str, cells: int
+) -> tuple[Array, Array, Array]:
+    w, b = np.meshgrid(np.linspace(*wlim, cells), np.linspace(*blim, cells))
+    return w, b, mean_loss(x, y, w, b, loss)
+
+
+def surface(ax: Axes, x: Array, y: Array, wlim: Limits, blim: Limits, title: str, loss: str = "bce") -> None:
+    """A contour map of the loss, with its lines closest together near the bottom."""
+    label(ax, title, "weight w", "bias b", wlim, blim)
+    w, b, height = loss_grid(x, y, wlim, blim, loss, 150)
+    levels = np.unique(
+        np.quantile(height, [0, 0.004, 0.02, 0.05, 0.1, 0.17, 0.26, 0.38, 0.52, 0.68, 0.85, 1])
+    )
+    ax.contourf(w, b, height, levels, cmap=SHADES, norm=BoundaryNorm(levels, SHADES.N))
+    lines = ax.contour(w, b, height, levels[1:-1], colors=GREY, linewidths=0.5)
+    ax.clabel(lines, lines.levels[5::2], fmt="%.2f", fontsize=8.5, colors=INK)
+
+
+def you(ax: Axes, w: Any, b: Any) -> list[Mark]:
+    """The marker of the model that the sliders describe."""
+    return [Dots(ax, w, b, GOLD, size=9), Dots(ax, w, b, INK, size=10, hollow=True)]
+
+
+def trail(ax: Axes, path: Array, color: str = INK) -> list[Mark]:
+    """A route through (w, b), with a square where it ends. Points that would share a pixel are dropped."""
+    pixels = (path * ax.bbox.size / ax.viewLim.size // 2).clip(-1e4, 1e4)
+    moved = np.concatenate([[True], (pixels[1:] != pixels[:-1]).any(axis=1)])
+    moved[-1] = True
+    return [Line(ax, *path[moved].T, color, 1.5), Dots(ax, *path[-1], color, "s", 6)]
