@@ -1,0 +1,221 @@
+"""Choose the rows and columns to model, and say in plain words why the others are left out."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.tree import DecisionTreeClassifier
+
+from .values import is_code, spellings, trim
+
+MAX_CLASSES = 30
+_OBVIOUS = [
+    ("0", "1"),
+    ("-1", "1"),
+    ("false", "true"),
+    ("no", "yes"),
+    ("n", "y"),
+    ("아니오", "예"),
+    ("아니요", "예"),
+]
+_ID = re.compile(r"(?i:^id[\W_]|(^|[\W_])(id|uuid|guid)$|^unnamed: 0$)|[a-z]I[Dd]$|(번호|아이디|학번|사번)$")
+_SERIAL = re.compile(r"(?i)(^|[\W_])(no\.?|nr|num|number|code|key|index|row|serial)$")
+_DATE = r"(\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b"
+
+
+@dataclass
+class Selection:
+    """Cleaned columns, still with every row. A float column is numeric; any other is categorical."""
+
+    target: str
+    labels: pd.Series  # each row's class; missing where it has none
+    classes: list[str]  # with two, the positive one is last
+    features: dict[str, pd.Series] = field(default_factory=dict)
+    ids: list[str] = field(default_factory=list)  # identifiers that repeat
+    notes: list[str] = field(default_factory=list)
+
+
+def quoted(names: Iterable[object], most: int = 8) -> str:
+    shown = [repr(str(name)) for name in names]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def label(value: object) -> str:
+    """A category's name. 2.0 is "2", as a missing cell turns a column of integers into floats."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else trim(value)
+
+
+def categories(column: pd.Series) -> pd.Series:
+    """The column as category names, with variant spellings merged."""
+    names = {
+        cell: text and label(cell if isinstance(cell, float) else text)
+        for cell, text in spellings(column).items()
+    }
+    return column.astype(object).map(names).astype(object)
+
+
+def levels(column: pd.Series) -> list[str]:
+    """The categories in order: numbers by value, words ignoring case, as R sorts them."""
+    names = list(column.dropna().unique())
+    try:
+        return sorted(names, key=float)
+    except ValueError:
+        return sorted(names, key=lambda name: (name.casefold(), name))
+
+
+def obvious(classes: Sequence[str]) -> str | None:
+    """The positive class of 0/1, true/false or yes/no."""
+    return classes[1] if tuple(name.casefold() for name in classes) in _OBVIOUS else None
+
+
+def _target(column: pd.Series, positive: Any) -> Selection:
+    name = str(column.name)
+    if (
+        column.nunique() > 10 * MAX_CLASSES
+        or len(classes := levels(labels := categories(column))) > MAX_CLASSES
+    ):
+        raise ValueError(
+            f"the target {name!r} has {column.nunique():,} different values and the limit is {MAX_CLASSES} "
+            "classes. If it is a measurement, cut it into classes first"
+        )
+    notes, counts = [], labels.value_counts()
+    if len(classes) > 2 and (lone := [c for c in classes if counts[c] == 1]):
+        notes.append(f"Target values that occur once are taken for slips, not classes: {quoted(lone)}.")
+        classes, labels = [c for c in classes if c not in lone], labels.mask(labels.isin(lone))
+    if len(classes) < 2:
+        raise ValueError(
+            f"the target {name!r} needs two classes that recur; it has {quoted(classes) or 'none'}"
+        )
+    if positive is None and len(classes) > 2:
+        return Selection(name, labels, classes, notes=notes)
+    wanted = {
+        label(positive).casefold(),
+        {True: "1", False: "0"}.get(positive),
+        {1: "true", 0: "false"}.get(positive),
+    }
+    chosen = (
+        obvious(classes) if positive is None else next((c for c in classes if c.casefold() in wanted), None)
+    )
+    if chosen is None:
+        problem = (
+            "it is not obvious which class is positive"
+            if positive is None
+            else f"there is no class {positive!r}"
+        )
+        raise ValueError(f"{problem} in {name!r}: pass positive= with one of {quoted(classes, MAX_CLASSES)}")
+    other = next(c for c in classes if c != chosen) if len(classes) == 2 else f"not {chosen}"
+    return Selection(
+        name, labels.where(labels.isna() | (labels == chosen), other), [other, chosen], notes=notes
+    )
+
+
+def _typed(column: pd.Series) -> tuple[pd.Series, str]:
+    """The column as floats or as categories, and what rules it out, if anything."""
+    if column.dtype.kind in "iuf":
+        return column.astype(float).replace([np.inf, -np.inf], np.nan), ""
+    if column.dtype.kind in "mM" or column.dropna().head(50).astype(str).str.match(_DATE).mean() > 0.8:
+        return column, "it holds dates or times; derive a number from it, such as an age in days"
+    words = categories(column)
+    counts = words.value_counts()
+    numeric = np.isfinite(pd.to_numeric(counts.index.to_series(), errors="coerce").to_numpy(float))
+    stray, total = counts[~numeric].sum(), counts.sum()
+    if isinstance(column.dtype, pd.CategoricalDtype) or 2 * stray >= total or any(map(is_code, counts.index)):
+        return words, ""
+    many = numeric.sum() > 10
+    if stray <= max(1, total / 20) or (many and stray <= total / 5 and (~numeric).sum() <= 3):
+        return _typed(pd.to_numeric(column.astype(object).where(words.notna()), errors="coerce"))
+    return words, f"it mixes numbers with words such as {quoted(counts.index[~numeric][:3])}" if many else ""
+
+
+def _identifies(name: str, x: pd.Series) -> bool:
+    """Whether a column names rows or people. Numbers need an identifier's name, or must count the rows."""
+    n, distinct = x.count(), x.nunique()
+    if _ID.search(name) and (distinct > 20 or distinct > n / 2):
+        return True
+    if x.dtype != float:
+        return distinct > max(n / 2, 4) or distinct > max(n / 10, 60)
+    if distinct < n or (x.dropna() % 1).any():
+        return False
+    counts_rows = n >= 10 and x.max() - x.min() < 1.2 * n and (n >= 100 or not 1 < x.min() < 100)
+    return bool(counts_rows or _SERIAL.search(name))
+
+
+def _foretells(x: pd.Series, y: np.ndarray) -> float:
+    """How well one column alone tells the class: the share it gets right, averaged over the classes."""
+    x, y = x[x.notna()], y[x.notna()]
+    sizes = np.bincount(y)
+    if len(sizes) < 2 or sizes.min() < 10:  # in fewer rows a perfect split may be luck
+        return 0
+    if x.dtype == float:
+        ranks = x.rank().to_numpy()[:, None]
+        tree = DecisionTreeClassifier(max_leaf_nodes=len(sizes), class_weight="balanced", random_state=0)
+        guess = tree.fit(ranks, y).predict(ranks)
+    else:  # by the other rows of the same category
+        codes, own = pd.factorize(x)[0], np.eye(len(sizes))[y]
+        guess = ((pd.DataFrame(own).groupby(codes).transform("sum") - own) / sizes).to_numpy().argmax(axis=1)
+    return balanced_accuracy_score(y, guess)
+
+
+def screen(
+    table: pd.DataFrame,
+    target: str,
+    positive: Any,
+    features: Sequence[str] | None,
+    categorical: Sequence[str],
+) -> Selection:
+    """Columns that the caller lists are kept, with a caution, where the default would leave them out."""
+    chosen = _target(table[target], positive)
+    y = chosen.labels.map({name: k for k, name in enumerate(chosen.classes)}).to_numpy(float)
+    sample = np.concatenate(
+        [(at := np.flatnonzero(y == k))[:: len(at) // 3000 + 1] for k in range(len(chosen.classes))]
+    )
+    y_sample, others = y[sample].astype(int), [name for name in table if name != target]
+    for name in others:
+        wanted = features is None or name in features
+        if not wanted and not _ID.search(name):
+            continue
+        x, fault = (categories(table[name]), "") if name in categorical else _typed(table[name])
+        doubt, distinct = "", x.nunique()
+        if distinct < 2:
+            fault = "it never varies" if distinct else "it is empty"
+        elif not fault and name not in categorical and _identifies(name, x):
+            doubt = "it looks like an identifier" + ("" if x.dtype == float else " or free text")
+            fault = "" if x.dtype == float else f"{doubt} ({distinct:,} different values)"
+            if distinct < x.count() and (_ID.search(name) or fault) and x.value_counts().max() <= len(x) / 5:
+                chosen.ids += [] if wanted and features is not None and not fault else [name]
+        elif not fault:
+            x = categories(table[name]) if _ID.search(name) else x
+            skill = _foretells(x.iloc[sample], y_sample)
+            if skill >= (0.98 if x.dtype == float and distinct > len(chosen.classes) else 0.95):
+                doubt = f"it may leak the target, as it alone separates the classes ({skill:.0%} right)"
+            elif x.hasnans and _foretells(x.iloc[sample].isna(), y_sample) >= 0.95:
+                doubt = "it may leak the target, as the class decides whether it is filled in"
+            elif x.isna().mean() > 0.5:
+                doubt = f"{x.isna().mean():.0%} of it is missing"
+            elif skill >= 0.95:
+                chosen.notes.append(
+                    f"{name!r} alone gets {skill:.0%} right. Check that it does not leak the target."
+                )
+        if not wanted:
+            continue
+        if fault or (doubt and features is None and len(others) > 1):
+            chosen.notes.append(
+                f"{name!r} is left out: {fault or doubt + '. List it in features= to keep it'}."
+            )
+            continue
+        if doubt:
+            chosen.notes.append(f"{name!r} is in the model, but {doubt}.")
+        if (
+            x.dtype == float
+            and table[name].dtype.kind not in "iuf"
+            and len(stray := levels(categories(table[name][x.isna()])))
+        ):
+            chosen.notes.append(f"{name!r} is read as numbers, with {quoted(stray)} counted as missing.")
+        chosen.features[name] = x
+    if features is not None:
+        chosen.features = {name: chosen.features[name] for name in features if name in chosen.features}
+    return chosen
