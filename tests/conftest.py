@@ -1,0 +1,102 @@
+"""Shared set-up: what may be skipped, and published copies of the course to install from."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if hasattr(item, "output_timeout"):  # nbval's fixed 5 s is too short for a busy machine
+            item.output_timeout = 120
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.markexpr == "not platforms":
+        terminalreporter.write_line(
+            "Left out: fresh installs, simulated Colab and simulated Binder. Run `make test-platforms`."
+        )
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Call with a reason when a test lacks a program. It skips, or fails if COURSE_NO_SKIP is set."""
+    return pytest.fail if os.environ.get("COURSE_NO_SKIP") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def chromium(missing):
+    from tools.lab import find_chromium
+
+    if not find_chromium():
+        missing("browser tests need Chromium: install it, or set CHROMIUM to a Chrome executable")
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run a command that must succeed, and return what it printed."""
+
+    def run(*command, cwd=None, **variables):
+        env = os.environ | {"PYTHONUTF8": "1"} | {name: str(value) for name, value in variables.items()}
+        done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def new_python(tmp_path_factory, run, missing):
+    """Make an empty environment and return its interpreter. A `version` is for a hosted Linux service."""
+
+    def find(version):
+        if sys.platform != "linux":
+            pytest.skip("Colab and Binder are simulated on Linux only")
+        for folder in [sysconfig.get_path("scripts"), *os.get_exec_path()]:
+            python = shutil.which(f"python{version}", path=folder)
+            if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
+                return python
+        missing(f"needs python{version} on the PATH")
+
+    def new_python(version=None):
+        folder = tmp_path_factory.mktemp("env")
+        run(find(version) if version else sys.executable, "-m", "venv", folder)
+        return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+    return new_python
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory, run):
+    """The working tree in each form that a learner may get it: git address, zip and wheel."""
+    folder = tmp_path_factory.mktemp("published")
+    repository, archive = folder / "course", folder / "course-main.zip"
+    ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().split()]
+    shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".git", *ignored))
+    git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    run(*git, "init")
+    run(*git, "add", ".")
+    run(*git, "commit", "--no-gpg-sign", "-m", "Publish")
+    run(*git, "archive", "--prefix=course-main/", "-o", archive, "HEAD")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, repository)
+    return {"git": repository.as_uri(), "zip": archive, "wheel": next(folder.glob("*.whl"))}
+
+
+@pytest.fixture(scope="session")
+def validate(run):
+    """Run notebooks in another environment's kernel, and compare with their stored outputs."""
+
+    def validate(python, *notebooks, **variables):
+        options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", ROOT / "tests/nbval.cfg"]
+        # This file, as a plug-in, brings the longer timeout. Nothing else of the checkout is importable.
+        command = [python, "-m", "pytest", "-q", "-x", "-p", "conftest", *options, *notebooks]
+        run(*command, cwd=notebooks[0].parent, PYTHONPATH=ROOT / "tests", **variables)
+
+    return validate

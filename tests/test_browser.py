@@ -1,0 +1,120 @@
+"""Every lesson in a real JupyterLab, used with a real mouse."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers.paths import NOTEBOOKS
+from tools.lab import jupyterlab
+
+LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+FIND = """
+import gc as _gc, helpers as _helpers
+_live = next(
+    it for it in _gc.get_objects() if type(it) is _helpers.Live and it.controls and it.widget.model_id == {!r}
+)
+"""
+# Pressed from inside the kernel, the button gives the values before any front end has seen them.
+PRESS_FIT = "_live.buttons['fit'].click(); _fit = _live.values; _live.buttons['Reset'].click()"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def lab(chromium, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("browser") / "나의 강의"
+    shutil.copytree(NOTEBOOKS, folder)
+    shutil.copy(folder / LESSONS[0], folder / "again.ipynb")  # another name gets another kernel
+    with jupyterlab(folder) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module", params=LESSONS)
+def lesson(lab, request):
+    with lab.open(request.param) as notebook:
+        notebook.run_all()
+        yield notebook
+
+
+def settle(lesson):
+    """Let the page answer the kernel's last messages, and the kernel read the answers."""
+    for _ in range(2):
+        lesson.evaluate("None")
+        lesson.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 50)))")
+
+
+def assert_one_picture(cell):
+    expect(cell.locator(".jp-OutputArea .widget-gridbox svg[aria-hidden]")).to_have_count(1)
+    expect(cell.locator(".jp-OutputArea img")).to_have_count(1)
+    expect(cell.locator(".jp-OutputArea [role=alert]")).to_have_count(0)
+
+
+def assert_follows_a_drag(lesson, index):
+    cell = lesson.show(index)
+    handle, picture = cell.locator(".noUi-handle").first, cell.locator(".widget-gridbox svg[aria-hidden]")
+    before = picture.element_handle().inner_html()
+    handle.hover()  # waits until the page has stopped scrolling
+    grip, track = handle.bounding_box(), cell.locator(".noUi-base").first.bounding_box()
+    far_end = 0.05 if grip["x"] > track["x"] + track["width"] / 2 else 0.95
+    lesson.page.mouse.down()
+    try:
+        lesson.page.mouse.move(track["x"] + far_end * track["width"], grip["y"] + grip["height"] / 2, steps=5)
+        lesson.page.wait_for_function(
+            "([cell, old]) => cell.querySelector('.widget-gridbox svg[aria-hidden]').innerHTML !== old",
+            arg=[cell.element_handle(), before],
+            timeout=30_000,
+        )
+    finally:
+        lesson.page.mouse.up()
+    assert_one_picture(cell)
+    cell.get_by_role("button", name="Reset").click()
+
+
+def first_with_slider(lesson):
+    return next(index for index in lesson.figures() if lesson.show(index).locator(".noUi-handle").count())
+
+
+def test_runs_without_errors_or_warnings(lesson):
+    assert lesson.errors() == []
+
+
+def test_each_figure_is_shown_once(lesson):
+    assert lesson.figures()
+    for index in lesson.figures():
+        assert_one_picture(lesson.show(index))
+
+
+def test_picture_changes_before_the_mouse_is_released(lesson):
+    assert_follows_a_drag(lesson, first_with_slider(lesson))
+    assert lesson.errors() == []
+
+
+def test_jump_to_the_fit_is_exact(lesson):
+    for index, widget in lesson.figures().items():
+        button = lesson.show(index).get_by_role("button", name="Jump to the fit")
+        if button.is_visible():
+            fit = lesson.evaluate("_fit", setup=FIND.format(widget) + PRESS_FIT)
+            settle(lesson)
+            button.click()
+            settle(lesson)
+            assert lesson.evaluate("_live.values") == fit, f"cell {index}"
+
+
+def test_running_a_cell_again_is_harmless(lesson):
+    index, widgets = first_with_slider(lesson), lesson.open_widgets()
+    old = lesson.figures()[index]
+    lesson.run_cell(index)
+    assert lesson.figures()[index] != old
+    assert lesson.open_widgets() == widgets
+    assert_follows_a_drag(lesson, index)
+    assert lesson.errors() == []
+
+
+def test_twenty_runs_of_a_cell_leave_no_more_widgets(lab):
+    with lab.open("again.ipynb") as lesson:
+        lesson.run_all()
+        index, widgets = first_with_slider(lesson), lesson.open_widgets()
+        for _ in range(20):
+            lesson.run_cell(index)
+        assert lesson.open_widgets() == widgets > 0
+        assert_follows_a_drag(lesson, index)

@@ -1,0 +1,173 @@
+"""The `logistic-course` command, and every way of installing the course."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+
+from helpers.cli import main
+from helpers.paths import NOTEBOOKS, ROOT
+from tools.lab import PANEL, jupyterlab, serve, visit
+
+LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
+FIRST = LESSONS[0].name
+ANSWERS = {"hint", "solution"}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "나의 강의" / "week one"
+
+
+@pytest.fixture
+def make(missing):
+    if sys.platform == "win32":
+        pytest.skip("Windows uses the pip commands instead of make")
+    return shutil.which("make") or missing("needs make")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.ipynb")}
+
+
+def assert_opens_the_first_lesson(command, cwd):
+    with serve(command, cwd) as server, visit(server) as lab:
+        page = lab.browser.new_page()
+        page.goto(f"{lab.url}?token={lab.token}")
+        page.wait_for_function(f"name => {PANEL}?.title.label === name", arg=FIRST, timeout=120_000)
+
+
+def test_the_lessons_are_copied(folder):
+    main([str(folder), "--no-launch"])
+    assert contents(folder) == contents(NOTEBOOKS)
+
+
+def test_the_default_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main(["--no-launch"])
+    assert (tmp_path / "logistic-course" / FIRST).exists()
+
+
+@pytest.mark.parametrize("options", [[], ["--no-solutions"]])
+def test_an_edited_lesson_is_kept_and_a_deleted_one_restored(folder, capsys, options):
+    main([str(folder), "--no-launch", *options])
+    book = nbformat.read(folder / FIRST, 4)
+    book.cells[0].source = "My notes"
+    nbformat.write(book, folder / FIRST)
+    before = contents(folder)
+    (folder / LESSONS[-1].name).unlink()
+    main([str(folder), "--no-launch", *options])
+    assert contents(folder) == before
+    said = capsys.readouterr().out
+    assert f"Kept your {FIRST}" in said and said.count("Kept") == 1
+
+
+def test_the_export_drops_hints_and_solutions_and_nothing_else(folder):
+    main([str(folder), "--no-launch", "--no-solutions"])
+    assert contents(folder) != contents(NOTEBOOKS)
+    for lesson in LESSONS:
+        full, bare = nbformat.read(lesson, 4), nbformat.read(folder / lesson.name, 4)
+        nbformat.validate(bare)
+        assert bare.cells == [cell for cell in full.cells if not ANSWERS & set(cell.metadata.get("tags", []))]
+        assert not any("<summary>Solution" in cell.source for cell in bare.cells)
+
+
+def test_the_export_names_files_that_may_still_have_solutions(folder):
+    main([str(folder), "--no-launch"])
+    (folder / FIRST).write_text("not a notebook")
+    before = contents(folder)
+    with pytest.raises(SystemExit) as stop:
+        main([str(folder), "--no-launch", "--no-solutions"])
+    assert f"{FIRST} could not be read" in stop.value.code
+    assert f"{LESSONS[1].name} STILL HAS hints or solutions" in stop.value.code
+    assert contents(folder) == before
+
+
+def test_a_file_in_place_of_the_folder(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(SystemExit, match="Could not copy the lessons"):
+        main([str(tmp_path / "taken"), "--no-launch"])
+
+
+def test_the_command_opens_the_first_lesson(chromium, folder, tmp_path):
+    assert_opens_the_first_lesson([sys.executable, "-m", "helpers.cli", folder], tmp_path)
+
+
+def test_make_refuses_an_old_python(make, tmp_path):
+    for name in ("Makefile", "pyproject.toml", "requirements.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    old = tmp_path / "old.py"
+    old.write_text(
+        "import sys; sys.version_info = (3, 10)\nexec(sys.argv[2]) if sys.argv[2:] else print('Python 3.10')"
+    )
+    command = [make, "lab", f'PYTHON="{sys.executable}" old.py']
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and "needs Python 3.11 or newer" in done.stdout
+    assert not (tmp_path / ".venv").exists()
+
+
+@pytest.mark.platforms
+def test_the_wheel_carries_the_lessons_and_data(published):
+    with zipfile.ZipFile(published["wheel"]) as wheel:
+        names = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    course = {
+        f"helpers/course/{path.relative_to(ROOT).as_posix()}" for path in [*LESSONS, *ROOT.glob("data/*")]
+    }
+    assert course | {"helpers/exercises/questions.toml"} <= names
+    assert all(name.startswith("helpers/") for name in names)
+
+
+@pytest.mark.platforms
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_installed_outside_the_checkout(chromium, new_python, published, run, validate, folder, route):
+    python = new_python()
+    run(python, "-m", "pip", "install", f"git+{published['git']}" if route == "git" else published["wheel"])
+    command = shutil.which("logistic-course", path=python.parent)
+    run(command, folder, "--no-launch")
+    assert contents(folder) == contents(NOTEBOOKS)
+    assert_opens_the_first_lesson([command, folder], folder.parent)
+    run(python, "-m", "pip", "install", "nbval")
+    validate(python, folder / LESSONS[1].name, folder / LESSONS[-1].name)
+
+
+@pytest.mark.platforms
+def test_make_lab_in_a_plain_download(chromium, make, published, run, validate, folder):
+    shutil.unpack_archive(published["zip"], folder)
+    course = folder / "course-main"
+    assert_opens_the_first_lesson([make, "lab", f'PYTHON="{sys.executable}"'], course)
+    python = course / ".venv/bin/python"
+    run(python, "-m", "pip", "install", "nbval")
+    validate(python, *sorted(course.glob("notebooks/*.ipynb")))
+
+
+def test_nothing_hides_the_binder_configuration():
+    rivals = ["binder", ".binder", "environment.yml", "Pipfile", "Dockerfile"]
+    assert not [name for name in rivals if (ROOT / name).exists()]
+
+
+@pytest.mark.platforms
+def test_simulated_binder(chromium, new_python, published, run, tmp_path):
+    """repo2docker's steps, without Docker: its base libraries, the requirements, then the project."""
+    run("git", "clone", published["git"], tmp_path)
+    python = new_python((tmp_path / "runtime.txt").read_text().strip().removeprefix("python-"))
+    base = ["jupyterlab==4.4.*", "notebook==7.4.*", "ipykernel==7.*", "ipywidgets==8.*"]
+    for step in (base, ["-r", "requirements.txt"], ["."]):
+        run(python, "-m", "pip", "install", *step, cwd=tmp_path)
+    with jupyterlab(tmp_path, stock=True, python=python) as lab, lab.open(f"notebooks/{FIRST}") as lesson:
+        lesson.run_all()
+        assert lesson.errors() == []
+        cell = lesson.show(min(lesson.figures()))
+        spy = """
+import gc, threading, helpers
+threads = set()
+for live in [it for it in gc.get_objects() if type(it) is helpers.Live]:
+    live.moving.observe(lambda _: threads.add(threading.current_thread().name), "value")
+"""
+        lesson.evaluate("None", setup=spy)
+        old = cell.locator("svg[aria-hidden]").last.element_handle()
+        cell.locator(".noUi-handle").first.press("ArrowRight")
+        old.wait_for_element_state("hidden")
+        assert lesson.evaluate("threads") == {"MainThread"}

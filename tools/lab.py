@@ -1,0 +1,195 @@
+"""Drive a real JupyterLab in headless Chromium. The browser tests and the benchmarks share this."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from ast import literal_eval
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from helpers.server import NO_DELAY
+
+PATIENCE = 180  # seconds; only a failure waits this long
+PANEL = "(window.jupyterapp?.shell.currentWidget)"
+KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
+SETTINGS = {
+    "docmanager-extension/plugin": {"autosave": False},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+def find_chromium() -> str | None:
+    """The browser named by $CHROMIUM, else one on the PATH, else Playwright's own."""
+    if "CHROMIUM" in os.environ:
+        return shutil.which(os.environ["CHROMIUM"])
+    with sync_playwright() as playwright:
+        names = ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@dataclass
+class Notebook:
+    """One notebook, open in the browser and connected to its kernel."""
+
+    page: Page
+
+    @property
+    def cells(self) -> Locator:
+        return self.page.locator(".jp-Notebook .jp-Cell")
+
+    def outputs(self) -> list[list[dict[str, Any]]]:
+        """Each cell's outputs, as they would be saved."""
+        return self.page.evaluate(f"{PANEL}.content.widgets.map(cell => cell.model.outputs?.toJSON() ?? [])")
+
+    def errors(self) -> list[str]:
+        """Exceptions, and whatever went to stderr, as warnings do."""
+        outputs = [output for cell in self.outputs() for output in cell]
+        raised = [f"{out['ename']}: {out['evalue']}" for out in outputs if out["output_type"] == "error"]
+        return raised + ["".join(out["text"]) for out in outputs if out.get("name") == "stderr"]
+
+    def figures(self) -> dict[int, str]:
+        """The widget id of each live figure, by cell number. Only these pair a widget with a picture."""
+        view = "application/vnd.jupyter.widget-view+json"
+        return {
+            index: output["data"][view]["model_id"]
+            for index, cell in enumerate(self.outputs())
+            for output in cell
+            if {view, "image/png"} <= output.get("data", {}).keys()
+        }
+
+    def run_all(self) -> None:
+        self._command("notebook:run-all-cells")
+
+    def run_cell(self, index: int) -> None:
+        self.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")
+        self._command("notebook:run-cell")
+
+    def _command(self, name: str) -> None:
+        self.page.evaluate(
+            """([name, seconds]) => new Promise((done, fail) => {
+                jupyterapp.commands.execute(name).catch(() => {}).then(() => done());  // see errors()
+                setTimeout(() => fail(new Error(`${name} did not finish`)), seconds * 1000);
+            })""",
+            [name, PATIENCE],
+        )
+
+    def show(self, index: int) -> Locator:
+        """Scroll to a cell and wait for its first slider or menu."""
+        self.page.evaluate(f"{PANEL}.content.scrollToItem({index}, 'center')")
+        cell = self.cells.nth(index)
+        cell.locator(".noUi-handle, .widget-dropdown").first.scroll_into_view_if_needed()
+        return cell
+
+    def evaluate(self, expression: str, setup: str = "") -> Any:
+        """Run `setup` in the kernel, then bring back an expression whose value is a Python literal."""
+        request = {"code": setup, "silent": True, "user_expressions": {"it": f"repr({expression})"}}
+        reply = self.page.evaluate(f"async r => (await {KERNEL}.requestExecute(r).done).content", request)
+        result = reply["user_expressions"]["it"] if reply["status"] == "ok" else reply
+        if result["status"] != "ok":
+            raise RuntimeError(f"{result.get('ename')}: {result.get('evalue')}")
+        return literal_eval(literal_eval(result["data"]["text/plain"]))
+
+    def open_widgets(self) -> int:
+        reply = self.page.evaluate(f"{KERNEL}.requestCommInfo({{target_name: 'jupyter.widget'}})")
+        return len(reply["content"]["comms"])
+
+
+@dataclass
+class Lab:
+    """A running server, and a browser to visit it with."""
+
+    browser: Browser
+    url: str
+    token: str
+
+    @contextmanager
+    def open(self, path: str, script: str = "") -> Iterator[Notebook]:
+        """Open a notebook with a fresh kernel. `script` runs in the page before JupyterLab does."""
+        with self.browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+            context.set_default_timeout(PATIENCE * 1000)
+            context.add_init_script(script)
+            page = context.new_page()
+            workspace = secrets.token_hex(4)
+            page.goto(f"{self.url}lab/workspaces/{workspace}/tree/{quote(path)}?token={self.token}")
+            page.wait_for_function(
+                f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
+            )
+            page.locator("#jupyterlab-splash").wait_for(state="detached")
+            try:
+                yield Notebook(page)
+            finally:
+                page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
+
+@contextmanager
+def serve(command: list[str | Path], cwd: Path) -> Iterator[dict[str, Any]]:
+    """Run a command that starts JupyterLab, away from the user's settings. Yields the server's details."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        home = Path(folder)
+        for plugin, values in SETTINGS.items():
+            file = home / f"settings/@jupyterlab/{plugin}.jupyterlab-settings"
+            file.parent.mkdir(parents=True)
+            file.write_text(json.dumps(values))
+        config = {
+            "ServerApp": {"ip": "127.0.0.1", "port": 0, "open_browser": False},
+            "LabApp": {"open_browser": False, "expose_app_in_browser": True, "extension_manager": "readonly"},
+        }
+        (home / "jupyter_server_config.json").write_text(json.dumps(config))
+        env = os.environ | {
+            "JUPYTER_CONFIG_DIR": folder,
+            "JUPYTER_DATA_DIR": folder,
+            "JUPYTER_RUNTIME_DIR": folder,
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+            "IPYTHONDIR": str(home / "ipython"),
+        }
+        with (
+            (home / "log").open("wb") as log,
+            subprocess.Popen(
+                command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            ) as server,
+        ):
+            try:
+                yield _await_start(server, home)
+            finally:
+                server.terminate()
+
+
+def _await_start(server: subprocess.Popen[bytes], home: Path) -> dict[str, Any]:
+    deadline = time.monotonic() + 3 * PATIENCE  # the command may have to install JupyterLab first
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(StopIteration, ValueError):  # not written yet, or half written
+            return json.loads(next(home.glob("jpserver-*.json")).read_bytes())
+        time.sleep(0.1)
+    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text('utf-8', 'replace')}")
+
+
+@contextmanager
+def visit(server: dict[str, Any]) -> Iterator[Lab]:
+    """Start a browser for a server from `serve`."""
+    if not (chromium := find_chromium()):
+        raise RuntimeError("Chromium was not found. Install it, or set CHROMIUM to a Chrome executable.")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"]) as browser,
+    ):
+        yield Lab(browser, server["url"], server["token"])
+
+
+@contextmanager
+def jupyterlab(root: Path, stock: bool = False, python: str | Path = sys.executable) -> Iterator[Lab]:
+    """A server on `root` and a browser. The server is set up like the course's own unless `stock`."""
+    command = [python, "-m", "jupyterlab", "--allow-root", *([] if stock else [NO_DELAY])]
+    with serve(command, root) as server, visit(server) as lab:
+        yield lab
