@@ -46,7 +46,7 @@ def dependencies(B: Array) -> list[list[int]]:
     """For each column of balanced(X) that earlier ones determine: their positions in X, then its own."""
     R = np.empty((0, B.shape[1]))
     for i in range(0, len(B), 20_000):
-        R = np.linalg.qr(np.vstack([R, B[i : i + 20_000]]), mode="r")
+        R = np.asarray(np.linalg.qr(np.vstack([R, B[i : i + 20_000]]), mode="r"))
     R /= np.maximum(np.linalg.norm(R, axis=0), 1e-300)
     kept, found = list(range(B.shape[1])), []
     Q, j = np.eye(len(R)), 1
@@ -88,7 +88,7 @@ def boundary(M: Array, columns: list[int], strict: bool) -> Array | None:
         rows = np.r_[rows, wrong[np.argsort(slack[wrong])[: 2 * d + 20]]]
 
 
-def _separators(M: Array, strict: bool, alone: Array) -> list[int]:
+def _separators(M: Array, strict: bool, alone: np.ndarray) -> list[int]:
     """Columns that separate the classes; where 12 will do, they are pruned until none can be spared."""
     if alone.any():
         return [int(alone.argmax())]

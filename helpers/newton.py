@@ -64,7 +64,7 @@ def _factor(X: Array, weight: Array, careful: bool = False) -> Array | None:
     """Triangular R with RᵀR = the Hessian; None if too few digits survive. QR keeps twice as many."""
     root = np.sqrt(weight)[:, None]
     if careful:
-        R = np.linalg.qr(np.hstack([root, X * root]), mode="r")
+        R = np.asarray(np.linalg.qr(np.hstack([root, X * root]), mode="r"))
         return R if R.diagonal().all() else None
     hessian = np.zeros((X.shape[1] + 1,) * 2)
     hessian[0] = _total(weight, X)

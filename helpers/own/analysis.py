@@ -193,8 +193,8 @@ def _model(table: pd.DataFrame, chosen: Selection, say: Progress) -> Report:
     _check_size(len(y), terms, f"encoded columns{widest}")
     if sizes.min() < 10 * terms:
         notes.append(
-            f"Too few rows of class {classes[sizes.argmin()]!r}: {sizes.min():,}, where the usual advice is 10 "
-            f"for each of the model's terms ({terms}). Expect unstable estimates."
+            f"Too few rows of class {classes[sizes.argmin()]!r}: {sizes.min():,}, where the usual advice "
+            f"is 10 for each of the model's terms ({terms}). Expect unstable estimates."
         )
 
     pipeline = make_model(numeric, list(widths))
@@ -202,8 +202,9 @@ def _model(table: pd.DataFrame, chosen: Selection, say: Progress) -> Report:
     if followers:
         shared = "".join(f" or its {name!r}" for name in chosen.ids)
         notes.append(
-            f"Repeated rows: {followers:,} share an earlier row's features{shared}, and are kept in its fold so "
-            "that no row is tested on its own copy. If they are not separate cases, the intervals are too narrow."
+            f"Repeated rows: {followers:,} share an earlier row's features{shared}, and are kept in its "
+            "fold so that no row is tested on its own copy. If they are not separate cases, the intervals "
+            "are too narrow."
         )
     scores, count = np.full((len(y), len(classes)) if len(classes) > 2 else len(y), np.nan), fold.max() + 1
     if all(len(np.unique(y[fold != k])) == len(classes) for k in range(count)):

@@ -137,13 +137,15 @@ def estimate(frame: pd.DataFrame, y: np.ndarray, classes: list[str]) -> tuple[pd
         coef[:, where], se[:, where] = np.reshape(found, (2, len(coef), -1))
         if np.isnan(coef[:, where]).all():
             notes.append(
-                f"Separation: {quoted(terms[where[j]] for j in culprits) or 'the features'} can split the classes "
-                "without error, so no coefficient has a finite estimate. Look for a leak, or collect more rows."
+                f"Separation: {quoted(terms[where[j]] for j in culprits) or 'the features'} can split "
+                "the classes without error, so no coefficient has a finite estimate. Look for a leak, or "
+                "collect more rows."
             )
         elif lost := [terms[j] for j in where if np.isnan(coef[:, j]).any()]:
             notes.append(
-                f"Quasi-complete separation: no finite estimate exists for {quoted(lost)}, as some rows, often "
-                "those of a rare category, are predicted without error. Merge rare categories, or look for a leak."
+                f"Quasi-complete separation: no finite estimate exists for {quoted(lost)}, as some rows, "
+                "often those of a rare category, are predicted without error. Merge rare categories, or look "
+                "for a leak."
             )
     table = odds_table(coef.ravel(), se.ravel(), terms * len(coef))
     if len(classes) > 2:

@@ -72,7 +72,7 @@ class Picker:
         self.status.value = f'<div role="status" style="line-height:1.5;padding:4px">{as_html(message)}</div>'
 
     def _guarded(self, action: Callable[[], None]) -> Callable[[Any], None]:
-        """A callback that ignores the changes it makes itself, and shows errors, as it has no cell to print to."""
+        """A callback that ignores its own changes and, having no cell to print to, shows its errors."""
 
         def callback(_: Any) -> None:
             if self._busy:
@@ -166,7 +166,7 @@ class Picker:
         self._say("Done.")
 
     def __repr__(self) -> str:
-        return "A form for choosing a file, a target and features. Run the cell to use it, or call helpers.analyze."
+        return "A form for choosing a file, a target and features. Run the cell to use it."
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, object]:
         return {"text/plain": repr(self)} | (cells.view(self.widget) if self.widget.comm else {})

@@ -1,7 +1,7 @@
 """The result of `analyze`, and how it shows itself as text and as HTML."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -18,6 +18,7 @@ from ..validate import Array
 if TYPE_CHECKING:
     from ..live import Live
 
+_CAUTION = "padding:2px 10px;border-left:4px solid #e69f00;background:#e69f0022"
 _CELL = "padding:2px 10px;border-bottom:1px solid #8884;text-align:"
 
 
@@ -31,8 +32,8 @@ def _rounded(value: float) -> str:
 
 
 def _grid(frame: pd.DataFrame) -> str:
-    def row(name: object, cells: object, tag: str) -> str:
-        rest = "".join(f'<{tag} style="{_CELL}right">{as_html(cell)}</{tag}>' for cell in np.ravel(cells))
+    def row(name: object, cells: Iterable[object], tag: str) -> str:
+        rest = "".join(f'<{tag} style="{_CELL}right">{as_html(cell)}</{tag}>' for cell in cells)
         return f'<tr><th style="{_CELL}left">{as_html(name)}</th>{rest}</tr>'
 
     body = "".join(row(name, cells, "td") for name, cells in zip(frame.index, frame.to_numpy(), strict=True))
@@ -76,7 +77,7 @@ class Report:
 
     @cached_property
     def cv_auc(self) -> float:
-        """The AUC of all the out-of-fold scores together; with more classes, the mean of each against the rest."""
+        """The AUC of the pooled out-of-fold scores; for softmax, the mean of each class against the rest."""
         if np.isnan(self.scores).any():
             return np.nan
         if self.positive is not None:
@@ -120,13 +121,14 @@ class Report:
         """The sections, as a heading and its sentences and tables."""
         sizes = np.bincount(self.y)
         counts = ", ".join(f"{size:,} {name!r}" for name, size in zip(self.classes, sizes, strict=True))
+        total = self.rows_used + sum(self.left_out.values())
         model = "Softmax" if self.positive is None else "Logistic"
         sides = f"The positive class is {self.positive!r}; the negative class is {self.classes[0]!r}."
         yield (
             f"{model} regression of {self.target!r}",
             [
                 *([] if self.positive is None else [sides]),
-                f"{self.rows_used:,} of {self.rows_used + sum(self.left_out.values()):,} rows are used: {counts}.",
+                f"{self.rows_used:,} of {total:,} rows are used: {counts}.",
                 *(f"{count:,} left out because {reason}." for reason, count in self.left_out.items()),
             ],
         )
@@ -174,7 +176,7 @@ class Report:
                 for part in parts
             )
             if heading == "Read this first":
-                body = f'<div style="padding:2px 10px;border-left:4px solid #e69f00;background:#e69f0022">{body}</div>'
+                body = f'<div style="{_CAUTION}">{body}</div>'
             figure = self._figure if heading == "Performance" and self.has_curves else ""
             html += f'<h4 style="margin:14px 0 4px">{as_html(heading)}</h4>{body}{figure}'
         return (

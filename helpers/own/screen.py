@@ -92,14 +92,9 @@ def _target(column: pd.Series, positive: Any) -> Selection:
         )
     if positive is None and len(classes) > 2:
         return Selection(name, labels, classes, notes=notes)
-    wanted = {
-        label(positive).casefold(),
-        {True: "1", False: "0"}.get(positive),
-        {1: "true", 0: "false"}.get(positive),
-    }
-    chosen = (
-        obvious(classes) if positive is None else next((c for c in classes if c.casefold() in wanted), None)
-    )
+    aliases = {0: ("0", "false"), 1: ("1", "true")}.get(positive, (label(positive).casefold(),))
+    matches = [c for c in classes if c == positive] or [c for c in classes if c.casefold() in aliases]
+    chosen = obvious(classes) if positive is None else next(iter(matches), None)
     if chosen is None:
         problem = (
             "it is not obvious which class is positive"
@@ -144,6 +139,14 @@ def _identifies(name: str, x: pd.Series) -> bool:
     return bool(counts_rows or _SERIAL.search(name))
 
 
+def _groups_rows(name: str, column: pd.Series) -> bool:
+    """Whether an unused column is an identifier that repeats, like a patient's over several visits."""
+    if column.dtype.kind != "O" and not _ID.search(name):
+        return False
+    counts = column.value_counts()
+    return 1 < counts.max() <= len(column) / 10 and not _typed(column)[1] and _identifies(name, column)
+
+
 def _foretells(x: pd.Series, y: np.ndarray) -> float:
     """How well one column alone tells the class: the share it gets right, averaged over the classes."""
     x, y = x[x.notna()], y[x.notna()]
@@ -160,6 +163,16 @@ def _foretells(x: pd.Series, y: np.ndarray) -> float:
     return balanced_accuracy_score(y, guess)
 
 
+def _doubt(x: pd.Series, y: np.ndarray) -> tuple[str, bool]:
+    """What is suspect about a column, and whether that is grounds for leaving it out."""
+    skill = _foretells(x, y)
+    if skill >= (0.98 if x.dtype == float and x.nunique() > y.max() + 1 else 0.95):
+        return f"it may leak the target, as it alone separates the classes ({skill:.0%} right)", True
+    if x.hasnans and _foretells(x.isna(), y) >= 0.95:
+        return "it may leak the target, as the class decides whether it is filled in", True
+    return f"it alone gets {skill:.0%} right: check that it is no leak" if skill >= 0.95 else "", False
+
+
 def screen(
     table: pd.DataFrame,
     target: str,
@@ -167,55 +180,39 @@ def screen(
     features: Sequence[str] | None,
     categorical: Sequence[str],
 ) -> Selection:
-    """Columns that the caller lists are kept, with a caution, where the default would leave them out."""
+    """A doubtful column is left out, unless `features` lists it or nothing else remains."""
     chosen = _target(table[target], positive)
-    y = chosen.labels.map({name: k for k, name in enumerate(chosen.classes)}).to_numpy(float)
-    sample = np.concatenate(
-        [(at := np.flatnonzero(y == k))[:: len(at) // 3000 + 1] for k in range(len(chosen.classes))]
-    )
-    y_sample, others = y[sample].astype(int), [name for name in table if name != target]
-    for name in others:
-        wanted = features is None or name in features
-        if not wanted and not _ID.search(name):
-            continue
+    y = pd.Index(chosen.classes).get_indexer(chosen.labels)
+    members = [np.flatnonzero(y == k) for k in range(len(chosen.classes))]
+    sample = np.concatenate([rows[:: len(rows) // 3000 + 1] for rows in members])
+    faults: dict[str, str] = {}
+    doubts: dict[str, str] = {}
+    columns, trusted = {}, []
+    for name in table.columns.drop(target) if features is None else features:
         x, fault = (categories(table[name]), "") if name in categorical else _typed(table[name])
-        doubt, distinct = "", x.nunique()
-        if distinct < 2:
-            fault = "it never varies" if distinct else "it is empty"
-        elif not fault and name not in categorical and _identifies(name, x):
-            doubt = "it looks like an identifier" + ("" if x.dtype == float else " or free text")
-            fault = "" if x.dtype == float else f"{doubt} ({distinct:,} different values)"
-            if distinct < x.count() and (_ID.search(name) or fault) and x.value_counts().max() <= len(x) / 5:
-                chosen.ids += [] if wanted and features is not None and not fault else [name]
-        elif not fault:
-            x = categories(table[name]) if _ID.search(name) else x
-            skill = _foretells(x.iloc[sample], y_sample)
-            if skill >= (0.98 if x.dtype == float and distinct > len(chosen.classes) else 0.95):
-                doubt = f"it may leak the target, as it alone separates the classes ({skill:.0%} right)"
-            elif x.hasnans and _foretells(x.iloc[sample].isna(), y_sample) >= 0.95:
-                doubt = "it may leak the target, as the class decides whether it is filled in"
-            elif x.isna().mean() > 0.5:
-                doubt = f"{x.isna().mean():.0%} of it is missing"
-            elif skill >= 0.95:
-                chosen.notes.append(
-                    f"{name!r} alone gets {skill:.0%} right. Check that it does not leak the target."
-                )
-        if not wanted:
+        identifier = not fault and name not in categorical and _identifies(name, x)
+        if fault or x.nunique() < 2:
+            faults[name] = fault or ("it never varies" if x.count() else "it is empty")
+        elif identifier and x.dtype != float:
+            faults[name] = f"it looks like an identifier or free text ({x.nunique():,} different values)"
+        elif identifier:
+            columns[name], doubts[name] = x, "it looks like an identifier"
+        else:
+            columns[name] = x = categories(table[name]) if _ID.search(name) else x
+            doubts[name], grave = _doubt(x.iloc[sample], y[sample])
+            if not grave and x.isna().mean() > 0.5:
+                doubts[name], grave = f"{x.isna().mean():.0%} of it is missing", True
+            trusted += [] if grave else [name]
+    chosen.features = {name: columns[name] for name in (trusted if features is None and trusted else columns)}
+    chosen.notes += [f"{name!r} is left out: {fault}." for name, fault in faults.items()]
+    for name, x in columns.items():
+        if name not in chosen.features:
+            chosen.notes.append(f"{name!r} is left out: {doubts[name]}. List it in features= to keep it.")
             continue
-        if fault or (doubt and features is None and len(others) > 1):
-            chosen.notes.append(
-                f"{name!r} is left out: {fault or doubt + '. List it in features= to keep it'}."
-            )
-            continue
-        if doubt:
-            chosen.notes.append(f"{name!r} is in the model, but {doubt}.")
-        if (
-            x.dtype == float
-            and table[name].dtype.kind not in "iuf"
-            and len(stray := levels(categories(table[name][x.isna()])))
-        ):
+        if doubts[name]:
+            chosen.notes.append(f"{name!r} is in the model, but {doubts[name]}.")
+        if x.dtype == float and (stray := levels(categories(table[name][x.isna()]))):
             chosen.notes.append(f"{name!r} is read as numbers, with {quoted(stray)} counted as missing.")
-        chosen.features[name] = x
-    if features is not None:
-        chosen.features = {name: chosen.features[name] for name in features if name in chosen.features}
+    unused = table.columns.drop([target, *chosen.features])
+    chosen.ids = [name for name in unused if _groups_rows(name, table[name])]
     return chosen

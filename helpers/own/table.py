@@ -1,5 +1,6 @@
 """Read a table from a file as people save it."""
 
+import codecs
 import csv
 import io
 import re
@@ -16,6 +17,7 @@ from bs4 import UnicodeDammit
 from .values import MISSING, decimal_mark, is_code, number, parse, trim
 
 MAX_MB = 600
+_ENCODINGS = ["utf-8", "cp949", "cp1252"]  # after a byte-order mark, the first that fits
 Row = tuple[int, list[str]]  # the line on which a row ends, and its cells
 
 
@@ -37,11 +39,15 @@ def _sheet(raw: bytes, sheet: str | None) -> bytes:
     names = [name for name, cells in book.items() if cells.size]
     if sheet not in names and (sheet is not None or len(names) != 1):
         raise ValueError(f"the workbook's sheets with data are {names}; choose one with sheet=")
-    return book[sheet or names[0]].to_csv(header=False, index=False).encode()
+    # A final zero keeps the number 1.234 from looking like a thousand and more.
+    cells = book[sheet or names[0]].to_numpy(object)
+    rows = ([f"{c}0" if isinstance(c, float) and "e" not in str(c) else c for c in row] for row in cells)
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue().encode()
 
 
 def _utf8(raw: bytes, encoding: str | None) -> bytes:
-    found = UnicodeDammit(raw, user_encodings=[encoding] if encoding else ["utf-8", "cp949", "cp1252"])
+    found = UnicodeDammit(raw, user_encodings=[codecs.lookup(encoding).name] if encoding else _ENCODINGS)
     text = found.unicode_markup or ""
     if "\0" in text or found.contains_replacement_characters:
         raise ValueError("this is not a text file; save it as CSV or .xlsx, or name its encoding=")
@@ -129,6 +135,8 @@ def read_table(
     if decimal not in (None, ".", ",") or len(sep or ",") != 1:
         raise ValueError('decimal must be "." or ",", and sep a single character (" " for any whitespace)')
     data = _bytes(path)
+    if not data:
+        raise ValueError("the file is empty")
     if data.startswith(b"PK\3\4"):
         data, sep = _sheet(data, sheet), ","
     else:
@@ -193,7 +201,7 @@ def _table(
         table = table[~again].copy()  # files joined end to end repeat the header
     for name in names:
         if table[name].dtype.kind not in "iuf":
-            table[name] = parse(table[name], mark, missing)
+            table[name] = parse(table[name], mark, sep, missing)
     unnamed = [name for name, cell in zip(names, first, strict=True) if not cell.strip()]
     table = table.drop(columns=[name for name in unnamed if table[name].isna().all()])
     return table.dropna(how="all").reset_index(drop=True)

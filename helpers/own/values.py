@@ -24,7 +24,7 @@ def trim(cell: object) -> str:
 
 def number(text: str, mark: str) -> float | None:
     """The value of "1,234.5", "$3" or "12%" (12) where `mark` is the decimal mark; None for other text."""
-    text = _SYMBOLS.sub(r"\1", text.replace("−", "-"))
+    text = _SYMBOLS.sub(r"\1", unicodedata.normalize("NFKC", text).replace("−", "-"))
     if not _NUMBER[mark].fullmatch(text):
         return None
     return float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(",", "."))
@@ -47,7 +47,8 @@ def is_code(text: str) -> bool:
 
 def spellings(column: pd.Series, missing: Collection[str] | None = None) -> dict[object, str | None]:
     """Each distinct cell, mapped to None if it is missing and otherwise to its commonest spelling."""
-    texts = {cell: trim(cell) for cell, count in column.value_counts(sort=True).items() if count}
+    counts = column.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    texts = {cell: trim(cell) for cell, count in counts.items() if count}
     absent = MISSING if missing is None else {"", *map(str.casefold, missing)}
     words = {text for text in texts.values() if text.casefold() not in absent}
     regions = all(re.fullmatch("[A-Z]{2,5}", word) for word in words) and not words & {"YES", "TRUE"}
@@ -61,7 +62,7 @@ def spellings(column: pd.Series, missing: Collection[str] | None = None) -> dict
     return {cell: commonest[key(text)] if text in words else None for cell, text in texts.items()}
 
 
-def parse(column: pd.Series, mark: str | None, missing: Collection[str] | None) -> pd.Series:
+def parse(column: pd.Series, mark: str | None, sep: str, missing: Collection[str] | None) -> pd.Series:
     """A column of text as numbers, as words, or as numbers with their stray words left in place."""
     texts = spellings(column, missing)
     distinct = {text for text in texts.values() if text is not None}
@@ -70,7 +71,8 @@ def parse(column: pd.Series, mark: str | None, missing: Collection[str] | None) 
     words = column.map(texts)
     if any(map(is_code, values)) or 2 * words.isin(values).sum() <= (words.dropna() != "None").sum():
         return words
-    if mark is None and (unsure := sorted(text for text in values if number(text, ",") != values[text])):
+    open_to_doubt = (text for text in values if "," in text or ("." in text and sep != ","))
+    if mark is None and (unsure := sorted(open_to_doubt)):
         raise ValueError(
             f"{unsure[0]!r} in column {column.name!r} could be a decimal or have a thousands separator. "
             'Pass decimal="." if this file writes one half as 0.5, or decimal="," if as 0,5'
