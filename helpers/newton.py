@@ -77,7 +77,9 @@ def _factor(X: Array, weight: Array, careful: bool = False) -> Array | None:
 
 def _total(weight: Array, X: Array) -> Array:
     """The weighted sum of the rows (1, x)."""
-    return np.concatenate([[weight.sum()], weight @ X])
+    total = np.empty(X.shape[1] + 1)
+    total[0], total[1:] = weight.sum(), weight @ X
+    return total
 
 
 def _loss(margin: Array) -> float:
@@ -119,13 +121,14 @@ def _start(X: Array, y: Array) -> tuple[Array, int]:
     Hessians are the cost of a large fit. So fit a sample of the rows, and carry its Hessian to the
     full answer by BFGS updates; Newton's method then has only to confirm it.
     """
-    rate = y.mean()
-    base = np.append(special.logit(rate), np.zeros(X.shape[1]))
+    rate = y.sum() / len(y)
+    base = np.zeros(X.shape[1] + 1)
+    base[0] = special.logit(rate)
     stride = int((len(X) * min(rate, 1 - rate) / (X.shape[1] + 1)) ** 0.5 / 2)
     rough = _newton(X[::stride].copy(), y[::stride], base, 0.9) if stride > 1 and X.size > 50_000 else None
     if rough is None:
         return base, 0
-    beta, inverse = rough[0], lapack.dpotrs(rough[2], np.eye(len(base)))[0] / stride
+    beta, inverse = rough[0], np.linalg.inv(stride * rough[2].T @ rough[2])
     step = before = np.zeros(len(base))
     for iteration in range(25):
         downhill = _total(y - 1 / (1 + np.exp(X @ -beta[1:] - beta[0])), X)
@@ -156,13 +159,13 @@ def fit_newton(X: ArrayLike, y: ArrayLike) -> Fit:
         centred = X - centre if centre.any() else X
         start, spent = _start(centred, y)
         found = _newton(centred, y, start, 1e-6)
-        if found is None or constant(X[:, centre != 0]):
+        if found is None or (centred is not X and constant(X[:, centre != 0])):
             diagnose(X, y, names if headers is None else [repr(name) for name in names])
             found = _newton(centred, y, 0 * start, 1e-7, careful=True)
         if found is None:
             raise ValueError("X is so close to collinearity or separation that rounding would decide the fit")
         beta, z, R, steps = found
         loss = _loss((2 * y - 1) * z)
-    root = lapack.dtrtri(R)[0]
+    root = np.linalg.inv(R)
     root[0] -= centre @ root[1:]
     return Fit(beta[1:], float(beta[0] - centre @ beta[1:]), root @ root.T, spent + steps, loss, names)

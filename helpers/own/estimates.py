@@ -113,11 +113,13 @@ def estimate(frame: pd.DataFrame, y: np.ndarray, classes: list[str]) -> tuple[pd
     notes, kept = [], np.arange(len(names))
     sample = X[:: len(X) // 20_000 + 1]  # if a sample has no dependency, the whole has none
     if dependencies(balanced(sample)):
-        for *basis, j in (groups := dependencies(balanced(X))):
+        for *basis, j in (groups := dependencies(balanced(X)))[:5]:
             source = quoted(names[i] for i in basis) or "the intercept"
             notes.append(
                 f"Collinearity: {names[j]!r} can be computed from {source}, so it has no coefficient."
             )
+        if more := quoted(names[group[-1]] for group in groups[5:]):
+            notes.append(f"The same holds for {more}.")
         kept = np.delete(kept, [group[-1] for group in groups])
         X = X[:, kept]
     numeric = [j for j in kept if names[j] in frame and np.ptp(sample[:, j])]

@@ -41,7 +41,7 @@ class Picker:
         self.target = widgets.Dropdown(description="target")
         self.positive = widgets.Dropdown(description="positive")
         self.features = widgets.SelectMultiple(description="features", rows=8)
-        self.categorical = widgets.SelectMultiple(description="as categories", rows=8)
+        self.categorical = widgets.SelectMultiple(description="categorical", rows=8)
         self.button = widgets.Button(description="Analyse", button_style="primary", disabled=True)
         self.status, self.result, self._slot = widgets.HTML(), widgets.HTML(), widgets.VBox()
         rows = [
