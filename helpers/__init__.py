@@ -16,6 +16,7 @@ _NAMES = {
     "exercises.checker": ["check"],
     "exercises.quiz": ["ask"],
     "own.table": ["read_table"],
+    "own.picker": ["Picker"],
     "own.analysis": ["analyze"],
 }
 _HOME = {name: module for module, names in _NAMES.items() for name in names}

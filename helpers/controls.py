@@ -15,9 +15,8 @@ class _FloatSlider(widgets.FloatSlider):
 
 
 def _look(name: str) -> dict[str, Any]:
-    layout = {"width": "auto", "flex": "1 1 280px", "max_width": "446px"}
-    width = "72px" if len(name) <= 9 else "initial"
-    return {"description": name.replace("_", " "), "layout": layout, "style": {"description_width": width}}
+    style = {"description_width": f"{max(88, 7 * len(name))}px"}
+    return {"description": name.replace("_", " "), "layout": {"width": "auto"}, "style": style}
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,10 @@ class Slider:
     value: float
     step: float | None = None
     play: bool = False
+
+    def check(self, name: str, value: float) -> None:
+        if not self.low <= value <= self.high:
+            raise ValueError(f"{name} runs from {self.low:g} to {self.high:g}, so it cannot be {value:g}")
 
     def build(self, name: str) -> widgets.Widget:
         if not (self.low <= self.value <= self.high and self.low < self.high):
@@ -47,6 +50,10 @@ class Choice:
 
     options: Sequence[Any]
     value: Any = None
+
+    def check(self, name: str, value: Any) -> None:
+        if value not in self.options:
+            raise ValueError(f"{name} must be one of {', '.join(map(str, self.options))}, not {value!r}")
 
     def build(self, name: str) -> widgets.Widget:
         value = self.options[0] if self.value is None else self.value

@@ -22,6 +22,7 @@ from .style import INK, WIDTH, Canvas, png
 
 Frame = Iterable[Mark | Note]
 _BOX = '<div role="{}" style="margin-top:4px;padding:4px 10px;border-left:4px solid {c};background:{c}22">{}</div>'
+_CLOSED = "This figure was closed when its cell was run again."
 
 
 class Live:
@@ -37,41 +38,41 @@ class Live:
         draw: Callable[..., Frame],
         /,
         fit: Mapping[str, float] | None = None,
-        **controls: Slider | Choice | tuple[float, ...],
+        **controls: Slider | Choice | tuple[float, float, float],
     ) -> None:
-        specs = {
-            name: Slider(*spec[:4]) if isinstance(spec, tuple) else spec for name, spec in controls.items()
-        }  # type: ignore[arg-type]
-        self.controls = {name: spec.build(name) for name, spec in specs.items()}
+        self._specs = {name: Slider(*it) if isinstance(it, tuple) else it for name, it in controls.items()}
+        self.controls = {name: spec.build(name) for name, spec in self._specs.items()}
         self.fig, self._draw, self._start = fig, draw, self.values
         self._goal: tuple[str, Callable[[Any], bool]] | None = None
         self._setting = False
 
-        row, self._links = [], []
+        self.buttons = {"reset": self._button("Reset", self._start)}
+        if fit:
+            self.buttons["fit"] = self._button("Jump to the fit", fit)
+        extras, self._links = list(self.buttons.values()), []
         for name, control in self.controls.items():
             control.observe(self._refresh, "value")
-            row.append(control)
-            if getattr(specs[name], "play", False):
-                row.append(widgets.Play(control.value, min=control.min, max=control.max, interval=50))
-                self._links.append(widgets.jslink((control, "value"), (row[-1], "value")))
-        self.buttons = {"Reset": widgets.Button(description="Reset", layout={"width": "70px"})}
-        self.buttons["Reset"].on_click(lambda _: self.set(**self._start))
-        if fit:
-            self.buttons["fit"] = widgets.Button(description="Jump to the fit", layout={"width": "124px"})
-            self.buttons["fit"].on_click(lambda _: self.set(**fit))
-        row.append(widgets.HBox(list(self.buttons.values())))
+            if getattr(self._specs[name], "play", False):
+                pace = 5000 // (control.max - control.min)
+                extras.append(widgets.Play(control.value, min=control.min, max=control.max, interval=pace))
+                self._links.append(widgets.jslink((control, "value"), (extras[-1], "value")))
 
-        self._stage = self._build_stage()
-        panel = widgets.HBox(row, layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([panel, self._stage], layout={"max_width": f"{WIDTH}px"})
+        grid = {"grid_template_columns": "repeat(auto-fill, minmax(min(310px, 100%), 1fr))", "align_items": "center"}
+        panel = widgets.GridBox([*self.controls.values(), widgets.HBox(extras)], layout=grid)
+        self.widget = widgets.VBox([panel, self._build_stage()], layout={"max_width": f"{WIDTH}px"})
         self._refresh()
         cells.own(self.close)
+
+    def _button(self, words: str, values: Mapping[str, Any]) -> widgets.Button:
+        button = widgets.Button(description=words, layout={"width": "auto"})
+        button.on_click(lambda _: self.set(**values))
+        return button
 
     def _build_stage(self) -> widgets.GridBox:
         """The backdrop and the moving layer, in the same cell of a grid."""
         for ax in self.fig.axes:
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-        backdrop = base64.b64encode(png(self.fig, 2, pil_kwargs={"compress_level": 3})).decode()
+        backdrop = "data:image/png;base64," + base64.b64encode(png(self.fig, 2)).decode()
         self.fig.set_layout_engine("none")
         width, height = self.fig.bbox.size * UNIT
         self._svg = (
@@ -79,7 +80,7 @@ class Live:
             'stroke-linejoin="round" font-family="DejaVu Sans,Verdana,sans-serif" '
             f'style="display:block;width:100%;aspect-ratio:{width:.0f}/{height:.0f};contain:strict">'
         )
-        image = f'<img alt="{escape(self.fig.alt)}" src="data:image/png;base64,{backdrop}" style="display:block;width:100%">'
+        image = f'<img alt="{escape(self.fig.alt)}" src="{backdrop}" style="display:block;width:100%">'
         layer = {"grid_area": "1 / 1", "margin": "0", "width": "100%"}
         self.moving = widgets.HTML(layout=layer)
         stack = {"grid_template_columns": "minmax(0, 1fr)", "margin": "4px 0 0 0"}
@@ -92,16 +93,12 @@ class Live:
 
     def set(self, **values: Any) -> None:
         """Move several controls and draw once."""
+        if not self.controls:
+            raise ValueError(_CLOSED)
         for name, value in values.items():
             if name not in self.controls:
-                raise ValueError(
-                    f"there is no control called {name!r}; this figure has {', '.join(self.controls)}"
-                )
-            control = self.controls[name]
-            if hasattr(control, "max") and not control.min <= value <= control.max:
-                raise ValueError(
-                    f"{name} runs from {control.min:g} to {control.max:g}, so it cannot be {value:g}"
-                )
+                raise ValueError(f"there is no control called {name!r}; this figure has {', '.join(self.controls)}")
+            self._specs[name].check(name, value)
         self._setting = True
         try:
             for name, value in values.items():
@@ -161,14 +158,18 @@ class Live:
 
     def __repr__(self) -> str:
         """The state in words: what a reader without pictures gets, and what nbval compares."""
+        if not self.controls:
+            return _CLOSED
         shown = (
-            f"{name} = {value if isinstance(value, str) else f'{value:.4g}'}"
+            f"{name.replace('_', ' ')} = {value if isinstance(value, str) else f'{value:.4g}'}"
             for name, value in self.values.items()
         )
         return "\n".join([self.fig.alt, ", ".join(shown), *map(str, self.notes)])
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The widget, and a still picture for viewers that cannot show widgets."""
+        if not self.controls:
+            return {"text/plain": _CLOSED}, {}
         lines = repr(self).splitlines()[1:]
         lines[0] = f"Still picture at {lines[0]}. Run the cell for sliders."
         caption = "\n".join(textwrap.fill(line, 118) for line in lines)
@@ -188,4 +189,4 @@ class Live:
         if self.controls:
             for widget in (*self._links, self.widget):
                 cells.close_all(widget)
-            self.__dict__ = {"controls": {}, "notes": [], "fig": SimpleNamespace(alt="A closed figure.")}
+            self.__dict__ = {"controls": {}}

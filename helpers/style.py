@@ -7,6 +7,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from PIL import Image
 
 # Okabe and Ito's colour-blind-safe hues. A class always has its own shape as well.
 BLUE, RED, GREEN, PURPLE, GOLD = "#0072b2", "#d55e00", "#008a65", "#a8508a", "#e69f00"
@@ -15,6 +17,7 @@ CLASSES = [(BLUE, "o"), (RED, "x"), (GREEN, "^")]
 
 WIDTH, DPI = 900, 100  # the width, in pixels, of a notebook's output area in a 1280-pixel window
 Limits = tuple[float, float]
+Names = Sequence[str]
 
 
 class Canvas(Figure):
@@ -34,7 +37,8 @@ def canvas(
 
     `alt` describes the picture for those who cannot see it; `options` go to `Figure.subplots`.
     """
-    fig = Canvas((WIDTH / DPI, height / DPI), DPI, facecolor="white", layout="constrained")
+    layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06, wspace=0.03 if panels < 5 else 0)
+    fig = Canvas((WIDTH / DPI, height / DPI), DPI, facecolor="white", layout=layout)
     fig.alt = alt
     axes = list(fig.subplots(rows, panels, squeeze=False, **options).flat)
     for ax in axes:
@@ -50,17 +54,12 @@ def label(ax: Axes, title: str, xlabel: str, ylabel: str, xlim: Limits, ylim: Li
     ax.set(xlabel=xlabel, ylabel=ylabel, xlim=xlim, ylim=ylim)
 
 
-def legend(fig: Figure, *axes: Axes) -> None:
-    """One row of keys under the panels, where it covers no data."""
-    keys = {
-        name: key
-        for ax in axes or fig.axes
-        for key, name in zip(*ax.get_legend_handles_labels(), strict=True)
-    }
-    fig.legend(
-        keys.values(), keys, loc="outside lower center", ncols=len(keys), frameon=False, borderpad=0,
-        handletextpad=0.4, columnspacing=1.4,
-    )  # fmt: skip
+def legend(fig: Figure) -> None:
+    """The keys of all panels in a row or two under them, where they cover no data."""
+    keys = {name: key for ax in fig.axes for key, name in zip(*ax.get_legend_handles_labels(), strict=True)}
+    rows = 1 + (sum(len(name) + 7 for name in keys) > 115)
+    look: dict[str, Any] = {"frameon": False, "borderpad": 0, "handletextpad": 0.4, "columnspacing": 1.4}
+    fig.legend(keys.values(), keys, loc="outside lower center", ncols=-(-len(keys) // rows), **look)
 
 
 def padded(values: Any, margin: float = 0.06) -> Limits:
@@ -71,10 +70,8 @@ def padded(values: Any, margin: float = 0.06) -> Limits:
 
 
 def png(fig: Figure, scale: float = 1.5, **options: Any) -> bytes:
-    """The figure as a PNG with `scale` dots to a screen pixel."""
-    buffer = io.BytesIO()
-    fig.savefig(buffer, format="png", dpi=DPI * scale, metadata={"Software": None}, **options)
-    return buffer.getvalue()
-
-
-Names = Sequence[str]
+    """The figure as a PNG with `scale` dots to a screen pixel. A palette makes it a third of the size."""
+    full, small = io.BytesIO(), io.BytesIO()
+    fig.savefig(full, format="png", dpi=DPI * scale, pil_kwargs={"compress_level": 0}, **options)
+    Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return small.getvalue()

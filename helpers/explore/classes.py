@@ -71,7 +71,7 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
         yield across(right, threshold, PURPLE)
         for k, p in enumerate(np.exp(path)):
             yield from (
-                Line(right, along, p, CLASSES[k][0]),
+                Line(right, along, p, CLASSES[k][0], 3.5 if mine[k, 0] else 1.3),
                 Dots(right, along[3::7], p[3::7], *CLASSES[k], size=6),
             )
         answered, right_class = data.max(axis=0) >= least, data.argmax(axis=0) == y

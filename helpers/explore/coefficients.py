@@ -12,9 +12,9 @@ from ..live import Frame, Live
 from ..marks import Area, Dots, Line, Note, Text, upright
 from ..maths import descend, slope
 from ..newton import fit_newton
-from ..panels.points import curve, s_curve, scatter
+from ..panels.points import curve, newcomer, s_curve, scatter
 from ..panels.surface import mean_loss, surface, trail, you
-from ..style import CLASSES, GOLD, GREEN, GREY, INK, canvas, label, legend
+from ..style import GREEN, GREY, INK, canvas, label, legend
 from ..validate import Array
 
 STEPS = 12
@@ -30,7 +30,7 @@ def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
     right.set_yscale("log")
     label(
         right,
-        "Newton doubles its correct digits",
+        "Near the bottom, Newton dives",
         "step",
         "loss above the minimum",
         (-0.4, STEPS + 0.4),
@@ -63,13 +63,11 @@ def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
             shown = range(step + 1), gap.clip(max=20)
             yield from (Line(right, *shown, color), Dots(right, *shown, color, marker, 4))
         yield from you(left, w, b)
-        yield Note(
-            "Loss above the minimum: Newton {newton:.6f}, gradient descent {descent:.6f}.",
-            newton=gaps[0],
-            descent=gaps[1],
-        )
-        if gaps[0] > 10:
-            yield Note("From this start Newton's method has overshot and left the map.")
+        yield Note("Gradient descent is {descent:.6f} above the minimum.", descent=gaps[1])
+        if gaps[0] < 10:
+            yield Note("Newton's method is {newton:.6f} above it.", newton=gaps[0])
+        else:
+            yield Note("Newton's method has overshot and left the map.")
 
     return Live(fig, draw, w=Slider(*W, 0, 0.01), b=Slider(*B, 0, 0.05), step=Slider(0, STEPS, 4, play=True))
 
@@ -78,9 +76,9 @@ def challenger(temperature: ArrayLike, damaged: ArrayLike) -> Live:
     """The fit with its 95% band, and the region of plausible (w, b). Here b is the score at 70 °F."""
     x, y = validate.feature(temperature, damaged)
     alt = "O-ring damage against temperature with a band that widens in the cold, and an ellipse of plausible models."
-    fig, (left, right) = canvas(2, alt, height=350, width_ratios=[3, 2])
+    fig, (left, right) = canvas(2, alt, height=370, width_ratios=[3, 2])
     names = "launch temperature (°F)", "no damage", "damage"
-    model = curve(left, x, y, "31 °F is far outside the data", names, xlim=(26, 85), keys=False)
+    model = curve(left, x, y, "31 °F is far outside the data", names, xlim=(26, 85))
     fit, grid = fit_newton(x - 70, y), np.linspace(26, 85, 120)
 
     def interval(at: Array) -> Array:
@@ -138,7 +136,7 @@ def separation(x: ArrayLike, y: ArrayLike) -> Live:
         right,
         "Does the loss have a bottom?",
         "weight w",
-        "loss, with the best b for that w",
+        "loss (with the best b)",
         (0, 10),
         (-0.02, 0.72),
     )
@@ -163,8 +161,7 @@ def separation(x: ArrayLike, y: ArrayLike) -> Live:
         profile, last_b, fit, overlap = cases[round(hours * 10)]
         yield s_curve(left, fit.w[0], fit.b) if fit else s_curve(left, ws[-1], last_b, GREY)
         yield from (
-            Dots(left, hours, 1, GOLD, size=12),
-            Dots(left, hours, 1, *CLASSES[1], size=7),
+            *newcomer(left, hours, 1),
             Line(right, ws, profile),
         )
         if fit:
@@ -176,9 +173,6 @@ def separation(x: ArrayLike, y: ArrayLike) -> Live:
             )
         else:
             kind = "Complete" if overlap else "Quasi-complete"
-            yield Note(
-                "{kind} separation: there is no best w. The grey curve has w = 10; a steeper one is better still.",
-                kind=kind,
-            )
+            yield Note(f"{kind} separation: there is no best w. The grey curve has w = 10, and a steeper one is better.")
 
     return Live(fig, draw, hours=Slider(0.5, 3.5, 1, 0.1))

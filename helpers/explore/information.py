@@ -71,7 +71,7 @@ def divergence() -> Live:
         words = "Cross-entropy {cross:.3f} = entropy {entropy:.3f} + KL(q ‖ p) {kl:.3f}. The other way, KL(p ‖ q) is {back:.3f}."
         yield Note(words, cross=floor + kl, entropy=floor, kl=kl, back=back)
 
-    return Live(fig, draw, truth_q=Slider(0, 1, 0.3, 0.01), forecast_p=Slider(0.01, 0.99, 0.7, 0.01))
+    return Live(fig, draw, truth_q=Slider(0, 1, 0.3, 0.01), forecast_p=Slider(0.01, 0.99, 0.9, 0.01))
 
 
 def groups(x: ArrayLike, y: ArrayLike, feature: str) -> Live:

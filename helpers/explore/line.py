@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from .. import validate
 from ..controls import THRESHOLD, Choice, Slider
 from ..live import Frame, Live
-from ..marks import Dots, Line, Note, Text, bars, sticks
+from ..marks import Line, Note, Text, bars, sticks
 from ..metrics import TIE, cut, level
-from ..panels.points import STUDENTS, curve, numbered, per_example, rings, scatter
-from ..style import CLASSES, GOLD, GREY, Canvas, Names, canvas, label, legend, padded
+from ..panels.points import STUDENTS, curve, newcomer, numbered, per_example, rings, scatter
+from ..style import GOLD, GREY, Canvas, Names, canvas, label, legend, padded
 
 
 def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENTS) -> Canvas:
@@ -89,7 +89,7 @@ def outlier(x: ArrayLike, y: ArrayLike) -> Live:
             marks, mistakes = panel(w, b, threshold)
             missed = int((w * hours + b >= least) != k)
             wrong.append(mistakes + missed)
-            yield from (*marks, Dots(ax, hours, k, *CLASSES[k], size=11), rings(ax, [hours] * missed, k))
+            yield from (*marks, *newcomer(ax, hours, k, k), rings(ax, [hours] * missed, k))
         line_cut = (threshold - line[1]) / line[0] if line[0] else np.nan
         words = "Hours at which the line crosses the threshold: {line_cut:.2f}. Wrong: {line_wrong}."
         yield Note(words, line_cut=line_cut, line_wrong=wrong[0])

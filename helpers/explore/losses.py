@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.integrate import odeint
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from .. import validate
 from ..controls import THRESHOLD, Slider
@@ -61,8 +61,9 @@ def landscapes(x: ArrayLike, y: ArrayLike) -> Canvas:
         label(ax, f"{LOSSES[loss]}: {shape}", "weight w", "bias b", W, B)
         ax.plot_surface(*loss_grid(x, y, W, B, loss, 50), cmap=SHADES, edgecolor=GREY, lw=0.15)
         ax.set(zlabel="loss", xticks=range(-1, 4), yticks=range(-8, 5, 4))
+        ax.locator_params(axis="z", nbins=4)
         ax.view_init(32, -62)
-        ax.set_box_aspect((4, 4, 2.4), zoom=1.02)
+        ax.set_box_aspect((4, 4, 2.4), zoom=0.92)
     return fig
 
 
@@ -106,9 +107,9 @@ def chords(x: ArrayLike, y: ArrayLike) -> Live:
     fig, axes = canvas(
         2, "A slice through each loss with a straight chord between two of its points.", height=300
     )
-    for ax, loss, top in zip(axes, LOSSES, (0.6, 12), strict=True):
+    for ax, loss, top in zip(axes, LOSSES, (0.66, 15), strict=True):
         label(
-            ax, f"{LOSSES[loss]}, sliced at your b", "weight w", "loss", W, (top / 3 * (loss == "mse"), top)
+            ax, f"{LOSSES[loss]}, sliced at your b", "weight w", "loss", W, (0.2 if loss == "mse" else 0, top)
         )
     Line(axes[0], [], []).plot(label="loss")
     Line(axes[0], [], [], GOLD).plot(label="chord")
@@ -131,4 +132,4 @@ def chords(x: ArrayLike, y: ArrayLike) -> Live:
             "Chord minus loss, halfway along: squared error {mse:+.3f}, cross-entropy {bce:+.3f}.", **gaps
         )
 
-    return Live(fig, draw, w=Slider(*W, -0.9, 0.05), other_w=Slider(*W, 1.5, 0.05), b=Slider(*B, -4, 0.1))
+    return Live(fig, draw, w=Slider(*W, -0.8, 0.05), other_w=Slider(*W, 1.6, 0.05), b=Slider(*B, -4, 0.1))

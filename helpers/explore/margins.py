@@ -11,8 +11,8 @@ from ..controls import THRESHOLD, Slider
 from ..live import Frame, Live
 from ..marks import Dots, Line, Note
 from ..maths import penalty
-from ..panels.points import Plane, curve, rings
-from ..style import CLASSES, GOLD, GREEN, GREY, INK, PURPLE, Names, canvas, label, legend
+from ..panels.points import Plane, curve, newcomer
+from ..style import CLASSES, GREEN, GREY, INK, PURPLE, Names, canvas, label, legend
 
 
 def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
@@ -20,7 +20,7 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
     x, y = validate.feature(x, y)
     alt = "An S-curve through the students, and their margins marked on the 0-1, hinge and logistic loss curves."
     fig, (left, right) = canvas(2, alt, height=350)
-    model = curve(left, x, y, "The model")
+    model = curve(left, x, y, "Scores come from this model")
     label(right, "Three prices for a margin", "margin m = s z", "penalty", (-3, 5), (-0.2, 4))
     m = np.linspace(-3, 5, 161)
     Line(right, [-3, 0, 0, 5], [1, 1, 0, 0], GREY, 1.3).plot(label="0-1")
@@ -56,7 +56,7 @@ def moved_point(X: ArrayLike, y: ArrayLike, start: ArrayLike, end: ArrayLike, na
     ]
     for ax in (left, right):
         ax.plot(*track.T, ":", color=GREY, lw=1)
-    rings(left, [], []).plot(label="support vector", ms=11)
+    Dots(left, [], [], INK, "s", 10, hollow=True).plot(label="support vector")
     Line(left, [], [], GREY, 0.8).plot(label="scores −1 and +1")
     Line(right, [], [], PURPLE, 1.3, dashed=True).plot(label="threshold")
     legend(fig)
@@ -71,11 +71,11 @@ def moved_point(X: ArrayLike, y: ArrayLike, start: ArrayLike, end: ArrayLike, na
         i = round(position * 40)
         (w, b), (w_log, b_log) = ((fit[:2], fit[2]) for fit in fits[:, i])
         yield from (planes[0].half(w, b, 0.5), planes[0].lines(w, b, [-1, 1], GREY, 0.8))
-        yield from (planes[0].lines(w, b, 0, INK, 2), rings(left, *tables[i][svms[i].support_].T))
+        yield from (planes[0].lines(w, b, 0, INK, 2), Dots(left, *tables[i][svms[i].support_].T, INK, "s", 13, hollow=True))
         yield from (planes[1].half(w_log, b_log, threshold), planes[1].lines(w_log, b_log, 0, INK, 2))
         yield planes[1].lines(w_log, b_log, logit(threshold), PURPLE, 1.3, True)
         for ax in (left, right):
-            yield from (Dots(ax, *track[i], GOLD, size=12), Dots(ax, *track[i], *CLASSES[1], size=7))
+            yield from newcomer(ax, *track[i])
         moved = np.linalg.norm(fits[:, i] - fits[:, 0], axis=1)
         words = "SVM: the point's margin is {margin:.2f}; the coefficients have moved by {svm_moved:.3f}."
         yield Note(words, margin=track[i] @ w + b, svm_moved=moved[0])

@@ -16,7 +16,7 @@ from ..maths import penalty
 from ..metrics import level
 from ..panels.points import Plane
 from ..panels.surface import you
-from ..style import GOLD, GREEN, GREY, INK, RED, Names, canvas, label, legend
+from ..style import GOLD, GREEN, GREY, INK, RED, Names, canvas, label, legend, padded
 
 DEGREES = range(1, 9)
 STRENGTHS = [0.01, 0.1, 1, 10, 100, 1000]
@@ -26,12 +26,12 @@ def weight_paths(Cs: Sequence[float], l2: ArrayLike, l1: ArrayLike) -> Live:
     """Each weight against C under both penalties; `l2` and `l1` have a row of weights per C."""
     paths = {"L2": validate.matrix(l2, "l2"), "L1": validate.matrix(l1, "l1")}
     fig, axes = canvas(2, "Every weight against C: smooth under L2, and leaving zero one by one under L1.")
-    top = 1.1 * max(abs(path).max() for path in paths.values())
+    ylim = padded(np.ravel(list(paths.values())))
     titles = "L2 shrinks every weight", "L1 switches weights off"
     for ax, path, title in zip(axes, paths.values(), titles, strict=True):
         ax.set_xscale("log")
         label(
-            ax, title, "C (larger is a weaker penalty)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), (-top, top)
+            ax, title, "C (larger is a weaker penalty)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), ylim
         )
         ax.plot(Cs, path, color=GREY, lw=0.8)
 
@@ -53,7 +53,9 @@ def polynomial(X: ArrayLike, y: ArrayLike, X_valid: ArrayLike, y_valid: ArrayLik
     alt = "The training points with a curved decision region, and training and validation loss against the degree."
     fig, (left, right) = canvas(2, alt, height=350, width_ratios=[5, 4])
     plane = Plane(left, X, y, "The training rows, and the region flagged", names, cells=64)
-    label(right, "Fitting is not predicting", "degree", "cross-entropy", (0.6, 8.4), (0, 0.8))
+    right.set_yscale("log")
+    label(right, "Fitting is not predicting", "degree", "cross-entropy (log scale)", (0.6, 8.4), (0.02, 6))
+    right.set_yticks([0.03, 0.1, 0.3, 1, 3], ["0.03", "0.1", "0.3", "1", "3"])
     right.set_xticks(DEGREES)
     Line(right, [], [], GREEN, dashed=True).plot(label="training loss")
     Line(right, [], []).plot(label="validation loss")
@@ -75,7 +77,7 @@ def polynomial(X: ArrayLike, y: ArrayLike, X_valid: ArrayLike, y_valid: ArrayLik
         paid = penalty(labels, w * known[C] + b)
         train, valid = paid[:, : len(y)].mean(axis=1), paid[:, len(y) :].mean(axis=1)
         yield from (Line(right, DEGREES, train, GREEN, dashed=True), Line(right, DEGREES, valid))
-        yield from you(right, degree, np.minimum([train[degree - 1], valid[degree - 1]], 0.8))
+        yield from you(right, degree, np.minimum([train[degree - 1], valid[degree - 1]], 6))
         yield Note(
             "Training loss {train:.3f}, validation loss {valid:.3f}.",
             train=train[degree - 1],

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from ..marks import Area, Dots, Line, Mark, across, upright
 from ..metrics import TIE, cut, level
-from ..style import CLASSES, INK, PURPLE, RED, Limits, Names, label, padded
+from ..style import CLASSES, GOLD, INK, PURPLE, RED, Limits, Names, label, padded
 from ..validate import Array
 
 STUDENTS = ("hours of study", "failed", "passed")  # the feature, then class 0 and class 1
@@ -32,6 +32,11 @@ def scatter(ax: Axes, x: Array, height: Array, y: Array, classes: Names) -> None
 
 def rings(ax: Axes, x: Any, y: Any) -> Dots:
     return Dots(ax, x, y, INK, size=15, hollow=True)
+
+
+def newcomer(ax: Axes, x: float, y: float, k: int = 1) -> list[Mark]:
+    """The example that the learner moves: its class's shape on a gold disc."""
+    return [Dots(ax, x, y, GOLD, size=12), Dots(ax, x, y, INK, CLASSES[k][1], 6)]
 
 
 def decision_keys(ax: Axes, ringed: bool = True) -> None:
@@ -77,7 +82,6 @@ def curve(
     names: Names = STUDENTS,
     *,
     squash: bool = True,
-    keys: bool = True,
     xlim: Limits | None = None,
 ) -> Callable[[float, float, float], tuple[list[Mark], int]]:
     """Labels against one feature. Moves: the model (an S-curve, or else a line) and its decisions.
@@ -89,8 +93,7 @@ def curve(
     )
     label(ax, title, names[0], ylabel, xlim or padded(x), ylim)
     scatter(ax, x, y, y, numbered(names))
-    if keys:
-        decision_keys(ax, len(x) <= FEW)
+    decision_keys(ax, len(x) <= FEW)
     ends = np.array(ax.get_xlim())
 
     def draw(w: float, b: float, threshold: float) -> tuple[list[Mark], int]:
@@ -157,5 +160,5 @@ class Plane:
         points, offsets = shapes[0][0], shapes[1][0]
         if points is None:
             return []
-        x1, x2 = np.insert(points, offsets[1:-1], np.nan, axis=0).T  # type: ignore[index]
+        x1, x2 = np.insert(points, np.asarray(offsets, dtype=int)[1:-1], np.nan, axis=0).T
         return [Area(self.ax, x1, x2, color, 0.2)]

@@ -66,7 +66,7 @@ def matrix(ax: Axes, classes: Names) -> Callable[[Counts], list[Mark]]:
 
 
 def roc_plane(ax: Axes, title: str) -> None:
-    label(ax, title, "false positive rate", "recall (true positive rate)", UNIT_RANGE, UNIT_RANGE)
+    label(ax, title, "false positive rate", "true positive rate", UNIT_RANGE, UNIT_RANGE)
     ax.plot([0, 1], [0, 1], ":", color=GREY, lw=1)
 
 

@@ -1,0 +1,63 @@
+"""Find the lessons, and run one in this process so that its explorers can be driven directly."""
+
+import contextlib
+import io
+import re
+import sys
+from functools import cache
+from types import SimpleNamespace
+from unittest import mock
+
+import nbformat
+
+from helpers.live import Live
+from helpers.paths import NOTEBOOKS
+
+LESSONS = {path.name[:2]: path for path in sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))}
+
+
+@cache
+def cells(number):
+    return nbformat.read(LESSONS[number], as_version=4).cells
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def stored_text(cell):
+    """What a code cell's stored outputs say. nbval checks that running the cell says the same."""
+    return "\n".join(out.get("text") or out.get("data", {}).get("text/plain", "") for out in cell.get("outputs", []))
+
+
+def python_blocks(markdown):
+    return re.findall(r"```python\n(.*?)```", markdown, re.DOTALL)
+
+
+@cache
+def run(number):
+    """The lesson's variables, and each Live that it made with the name and arguments of its maker."""
+    explorers, build = [], Live.__init__
+
+    def record(live, *args, **kwargs):
+        maker = sys._getframe(1)
+        explorers.append(SimpleNamespace(live=live, name=maker.f_code.co_name, given=SimpleNamespace(**maker.f_locals)))
+        build(live, *args, **kwargs)
+
+    variables = {"display": lambda *_: None}
+    with mock.patch.object(Live, "__init__", record), contextlib.redirect_stdout(io.StringIO()):
+        for cell in cells(number):
+            if cell.cell_type == "code" and "setup" not in tags(cell):
+                exec(cell.source, variables)
+    return SimpleNamespace(variables=variables, explorers=explorers)
+
+
+def show(number, name, nth=0, **values):
+    """The numbers under one of a lesson's explorers, with some controls moved from their start."""
+    live = [explorer.live for explorer in run(number).explorers if explorer.name == name][nth]
+    live.buttons["reset"].click()
+    if values.pop("jump", False):
+        live.buttons["fit"].click()
+    live.set(**values)
+    assert not live.error
+    return SimpleNamespace(**live.numbers)

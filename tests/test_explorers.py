@@ -1,0 +1,96 @@
+"""Every control of every explorer in every lesson: the picture changes, and its numbers are right."""
+
+import itertools
+import re
+from xml.etree import ElementTree
+
+import oracles
+import pytest
+from course import LESSONS, run
+
+lessons = pytest.mark.parametrize("number", LESSONS)
+
+
+def stops(control):
+    """Both ends and the middle."""
+    if hasattr(control, "options"):
+        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
+        return list(dict.fromkeys([values[0], values[len(values) // 2], values[-1]]))
+    steps = round((control.max - control.min) / control.step)
+    return [control.min, round(control.min + steps // 2 * control.step, 9), control.max]
+
+
+def picture(live):
+    assert not live.error, f"{live.fig.alt} at {live.values}"
+    svg = live.moving.value[: live.moving.value.rindex("</svg>") + len("</svg>")]
+    assert ElementTree.fromstring(svg).find(".//path") is not None
+    assert not re.search(r"\b(nan|inf)\b", svg)
+    assert "nan" not in re.findall(r"\w+", live.moving.value)
+    return svg
+
+
+def check_numbers(explorer):
+    live = explorer.live
+    if explorer.name == "<module>":  # written out in the lesson itself, where nbval compares it
+        return
+    expected = getattr(oracles, explorer.name)(explorer.given, **live.values)
+    assert expected.keys() == live.numbers.keys()
+    assert live.numbers == pytest.approx(expected, rel=2e-3, abs=1e-5, nan_ok=True), (explorer.name, live.values)
+
+
+@lessons
+def test_each_control_changes_the_picture_and_shows_the_right_numbers(number):
+    for explorer in run(number).explorers:
+        live = explorer.live
+        for name, control in live.controls.items():
+            live.buttons["reset"].click()
+            frames = []
+            for value in stops(control):
+                control.value = value
+                frames.append(picture(live))
+                check_numbers(explorer)
+            assert len(set(frames)) == len(frames), f"{name} of {explorer.name} does not change the picture"
+
+
+@lessons
+def test_every_corner_gives_a_picture(number):
+    for explorer in run(number).explorers:
+        live = explorer.live
+        corners = {name: {stops(control)[0], stops(control)[-1]} for name, control in live.controls.items()}
+        for name in corners.keys() & {"w", "w1", "w2", "b"}:
+            corners[name].add(0)
+        for values in itertools.product(*corners.values()):
+            live.set(**dict(zip(corners, values, strict=True)))
+            picture(live)
+
+
+@lessons
+def test_a_weight_of_zero_shows_the_right_numbers(number):
+    for explorer in run(number).explorers:
+        live = explorer.live
+        for threshold in (0, 0.5, 1) if {"w", "b", "threshold"} <= live.controls.keys() else ():
+            live.buttons["reset"].click()
+            live.set(w=0, b=0, threshold=threshold)
+            check_numbers(explorer)
+
+
+@lessons
+def test_reset_restores_the_first_frame(number):
+    for explorer in run(number).explorers:
+        live = explorer.live
+        live.buttons["reset"].click()
+        first = live.moving.value
+        live.set(**{name: stops(control)[-1] for name, control in live.controls.items()})
+        assert live.moving.value != first
+        live.buttons["reset"].click()
+        assert live.moving.value == first
+
+
+@lessons
+def test_lesson_has_the_three_sliders_and_linked_panels(number):
+    lives = [explorer.live for explorer in run(number).explorers]
+    assert any({"w", "b", "threshold"} <= live.controls.keys() for live in lives)
+    assert len({live.fig.alt for live in lives if len(live.fig.axes) > 1}) >= (1 if number == "00" else 2)
+    for live in lives:
+        assert live.fig.alt
+        assert all(ax.get_title("left") or ax.get_title() for ax in live.fig.axes)

@@ -1,0 +1,146 @@
+"""The notebooks as committed: their numbers, links, stills and exercises."""
+
+import ast
+import json
+import re
+
+import pytest
+from course import LESSONS, cells, python_blocks, run, stored_text, tags
+
+from helpers import ask, check
+from helpers.exercises.catalogue import EXERCISES
+from helpers.exercises.quiz import questions
+
+lessons = pytest.mark.parametrize("number", LESSONS)
+taught = pytest.mark.parametrize("number", [n for n in LESSONS if n not in ("00", "12")])
+
+NUMBER = re.compile(r"(?<![\w.^{])-?\d+(?:\.\d+)?(?:e-?\d+)?%?")
+# Not results: code, links, lesson numbers, reading times, displayed formulas and two dates.
+NOT_A_RESULT = re.compile(
+    r"```.*?```|`[^`]*`|\[[^]]*\]\([^)]*\)|\$\$.*?\$\$|^# \d\d|[Ll]essons? \d\d((, | and | to )\d\d)*|\| \d\d \|"
+    r"|(\d+ to )?\d+ minutes|28 January 1986|in 1989",
+    re.DOTALL,
+)
+
+
+def value(token):
+    return float(token.rstrip("%")) / (100 if token.endswith("%") else 1)
+
+
+def unsupported(book):
+    """Numbers in the prose that no code or output of the same section shows, to the digits quoted.
+
+    The opening, the exercises and the summary may quote any section. Counts up to ten go unchecked here.
+    """
+    sections = [["", "", ""]]  # heading, prose, evidence
+    for cell in book:
+        if cell.cell_type == "code":
+            sections[-1][2] += f" {cell.source.replace('_000', '000')} {stored_text(cell)}"
+            continue
+        first, *rest = re.split(r"^## (.*)", cell.source, flags=re.MULTILINE)
+        sections[-1][1] += "\n" + NOT_A_RESULT.sub("", first)
+        sections += [[head, NOT_A_RESULT.sub("", text), ""] for head, text in zip(rest[::2], rest[1::2], strict=True)]
+    everything, found = " ".join(section[2] for section in sections), []
+    for heading, prose, evidence in sections:
+        shown = [value(token) for token in NUMBER.findall(everything if heading in ("", "Exercises", "Summary") else evidence)]
+        for token in NUMBER.findall(prose):
+            digits = len(token.rstrip("%").partition(".")[2]) + 2 * token.endswith("%")
+            plain = re.fullmatch(r"-?(\d|10)|0\.5|95%", token)
+            if not plain and not any(abs(value(token) - v) <= 0.5 * 10**-digits + 1e-12 for v in shown):
+                found.append((heading, token))
+    return found
+
+
+@lessons
+def test_every_number_in_the_prose_is_computed_beside_it(number):
+    assert unsupported(cells(number)) == []
+
+
+def test_a_wrong_number_is_caught():
+    book = [cell.copy() for cell in cells("04")]
+    for cell in book:
+        cell.source = cell.source.replace("0.693 to 0.019", "0.693 to 0.021")
+    assert unsupported(book) == [("Walk downhill", "0.021")]
+
+
+@lessons
+def test_readable_without_a_kernel(number):
+    assert LESSONS[number].stat().st_size < 1_000_000
+    code = [cell for cell in cells(number) if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    outputs = [output for cell in code for output in cell.outputs]
+    assert not [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
+    assert "widget-view" not in json.dumps(outputs)
+    stills = [out for out in outputs if "image/png" in out.get("data", {})]
+    assert len(stills) >= len(run(number).explorers)
+    assert all(out.metadata["image/png"]["alt"] for out in stills)
+
+
+@lessons
+def test_links_lead_to_the_neighbours(number):
+    names = [path.name for path in LESSONS.values()]
+    here = names.index(LESSONS[number].name)
+    assert re.findall(r"\]\((.*?)\)", cells(number)[-1].source) == names[max(here - 1, 0) : here] + names[here + 1 : here + 2]
+    linked = {link for cell in cells(number) for link in re.findall(r"\]\((\S+\.ipynb)\)", cell.source)}
+    assert linked <= set(names)
+    assert number != "00" or linked == set(names[1:])
+
+
+def exercises(number):
+    """(kind, the exercise's cell, its solution's text) for each exercise; each must have a folded hint."""
+    book = cells(number)
+    for i, cell in enumerate(book):
+        if "exercise" in tags(cell):
+            hint, solution = book[i + 1 : i + 3]
+            assert (tags(hint), tags(solution)) == (["hint"], ["solution"])
+            assert hint.source.startswith("<details>") and solution.source.startswith("<details>")
+            yield re.search(r"\b(check|challenge|ask)\(", cell.source)[1], cell, solution.source
+
+
+@taught
+def test_each_kind_of_exercise_is_there(number):
+    assert {kind for kind, _, _ in exercises(number)} == {"check", "challenge", "ask"}
+
+
+@taught
+def test_stub_is_unattempted_and_the_worked_solution_passes(number):
+    for kind, cell, solution in exercises(number):
+        if kind == "check":
+            name, function = re.search(r'check\("(\w+)", (\w+)\)', cell.source).groups()
+            variables = dict(run(number).variables)
+            assert not check(name, variables[function]).attempted
+            exec(python_blocks(solution)[0], variables)
+            verdict = check(name, variables[function])
+            assert verdict.passed, verdict.message
+
+
+@taught
+def test_challenge_starts_open_and_the_worked_solution_solves_it(number):
+    (solution,) = [text for kind, _, text in exercises(number) if kind == "challenge"]
+    game = run(number).variables["game"]
+    game.buttons["reset"].click()
+    assert not game.solved and "Not yet" in game.moving.value
+    exec(python_blocks(solution)[0], {"game": game})
+    assert game.solved and "Solved" in game.moving.value, game
+    for name, control in game.controls.items():  # and a hand can get there: it lies on the sliders' steps
+        if hasattr(control, "step"):
+            steps = (control.value - control.min) / control.step
+            assert steps == pytest.approx(round(steps)), name
+
+
+@taught
+def test_question_explains_each_option_and_agrees_with_its_solution(number):
+    ((cell, solution),) = [(cell, text) for kind, cell, text in exercises(number) if kind == "ask"]
+    quiz, shown = ask(ast.parse(cell.source).body[0].value.args[0].value), set()
+    for letter, button in quiz.buttons.items():
+        button.click()
+        assert ("Correct" in quiz.feedback.value) == (f"**{letter}.**" in solution)
+        shown.add(quiz.options[letter][1])
+    assert len(shown) == len(quiz.buttons) >= 3
+    assert quiz.choose(quiz.question["answer"]).passed
+
+
+def test_every_exercise_and_question_is_set_in_some_lesson():
+    code = "\n".join(cell.source for number in LESSONS for cell in cells(number) if "exercise" in tags(cell))
+    assert sorted(re.findall(r'check\("(\w+)"', code)) == sorted(EXERCISES)
+    assert sorted(re.findall(r'ask\("(\w+)"', code)) == sorted(questions())
