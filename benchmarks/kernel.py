@@ -35,7 +35,7 @@ def growth(lab: Lab, lesson: str) -> dict[str, tuple[float, int]]:
     """Megabytes and open widgets gained by using a lesson's first slider, once it has warmed up."""
     with lab.open(lesson, PROBE) as notebook:
         notebook.run_all()
-        index = next(i for i in notebook.figures() if notebook.show(i).locator(".noUi-handle").count())
+        index = notebook.first_with_slider()
 
         def move(count: int) -> None:
             handle = notebook.show(index).locator(".noUi-handle").first

@@ -77,7 +77,7 @@
         const start = now();
         step();
         await quiet(400, () => paints.length);
-        await quiet(40);
+        await quiet(30);
         if (i >= 0 && paints.length) {
           ms.push(paints[0] - start);
           sizes.push(bytes);

@@ -15,8 +15,8 @@ from tools.lab import Lab, Notebook
 from .peers import PEERS
 
 PROBE = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
-STEPS, DRAG_FRAMES = 20, 60
-PEER_STEPS = {"bqplot": 60, "round trip": 60}  # the close races need more samples
+STEPS, DRAG_FRAMES = 16, 60
+CLOSE_RACES = {"bqplot": (70, 1), "round trip": (40, 4)}  # steps and drags a round; other peers get (10, 1)
 PEER_ROUNDS = 5
 MILLION = """
 import numpy as np
@@ -102,9 +102,8 @@ def run(lab: Lab, root: Path, lessons: list[str], million: bool) -> Race:
             if done in rounds:
                 print("peers", file=sys.stderr)
                 for name, notebook in peers.items():
-                    race.peers[name].measure(
-                        notebook.page.locator(".noUi-handle"), PEER_STEPS.get(name, STEPS)
-                    )
+                    handle = notebook.page.locator(".noUi-handle")
+                    race.peers[name].measure(handle, *CLOSE_RACES.get(name, (10, 1)))
             if done < len(lessons):
                 print(lessons[done], file=sys.stderr)
                 _lesson(lab, lessons[done], race)

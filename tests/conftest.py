@@ -94,9 +94,9 @@ def validate(run):
     """Run notebooks in another environment's kernel, and compare with their stored outputs."""
 
     def validate(python, *notebooks, **variables):
-        options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", ROOT / "tests/nbval.cfg"]
+        options = ["--nbval", "--nbval-current-env", f"--nbval-sanitize-with={ROOT}/tests/nbval.cfg"]
         # This file, as a plug-in, brings the longer timeout. Nothing else of the checkout is importable.
-        command = [python, "-m", "pytest", "-q", "-x", "-p", "conftest", *options, *notebooks]
+        command = [python, "-m", "pytest", "-qx", "--tb=short", "-p", "conftest", *options, *notebooks]
         run(*command, cwd=notebooks[0].parent, PYTHONPATH=ROOT / "tests", **variables)
 
     return validate

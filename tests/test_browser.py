@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers.paths import NOTEBOOKS
-from tools.lab import jupyterlab
+from tools.lab import PICTURE, jupyterlab
 
 LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
 FIND = """
@@ -16,7 +16,7 @@ _live = next(
 )
 """
 # Pressed from inside the kernel, the button gives the values before any front end has seen them.
-PRESS_FIT = "_live.buttons['fit'].click(); _fit = _live.values; _live.buttons['Reset'].click()"
+PRESS_FIT = "_live.buttons['fit'].click(); _fit = _live.values; _live.buttons['reset'].click()"
 expect.set_options(timeout=30_000)
 
 
@@ -44,34 +44,14 @@ def settle(lesson):
 
 
 def assert_one_picture(cell):
-    expect(cell.locator(".jp-OutputArea .widget-gridbox svg[aria-hidden]")).to_have_count(1)
+    expect(cell.locator(PICTURE)).to_have_count(1)
     expect(cell.locator(".jp-OutputArea img")).to_have_count(1)
     expect(cell.locator(".jp-OutputArea [role=alert]")).to_have_count(0)
 
 
 def assert_follows_a_drag(lesson, index):
-    cell = lesson.show(index)
-    handle, picture = cell.locator(".noUi-handle").first, cell.locator(".widget-gridbox svg[aria-hidden]")
-    before = picture.element_handle().inner_html()
-    handle.hover()  # waits until the page has stopped scrolling
-    grip, track = handle.bounding_box(), cell.locator(".noUi-base").first.bounding_box()
-    far_end = 0.05 if grip["x"] > track["x"] + track["width"] / 2 else 0.95
-    lesson.page.mouse.down()
-    try:
-        lesson.page.mouse.move(track["x"] + far_end * track["width"], grip["y"] + grip["height"] / 2, steps=5)
-        lesson.page.wait_for_function(
-            "([cell, old]) => cell.querySelector('.widget-gridbox svg[aria-hidden]').innerHTML !== old",
-            arg=[cell.element_handle(), before],
-            timeout=30_000,
-        )
-    finally:
-        lesson.page.mouse.up()
-    assert_one_picture(cell)
-    cell.get_by_role("button", name="Reset").click()
-
-
-def first_with_slider(lesson):
-    return next(index for index in lesson.figures() if lesson.show(index).locator(".noUi-handle").count())
+    lesson.drag(index)
+    assert_one_picture(lesson.show(index))
 
 
 def test_runs_without_errors_or_warnings(lesson):
@@ -85,11 +65,12 @@ def test_each_figure_is_shown_once(lesson):
 
 
 def test_picture_changes_before_the_mouse_is_released(lesson):
-    assert_follows_a_drag(lesson, first_with_slider(lesson))
+    assert_follows_a_drag(lesson, lesson.first_with_slider())
     assert lesson.errors() == []
 
 
 def test_jump_to_the_fit_is_exact(lesson):
+    settle(lesson)
     for index, widget in lesson.figures().items():
         button = lesson.show(index).get_by_role("button", name="Jump to the fit")
         if button.is_visible():
@@ -101,7 +82,7 @@ def test_jump_to_the_fit_is_exact(lesson):
 
 
 def test_running_a_cell_again_is_harmless(lesson):
-    index, widgets = first_with_slider(lesson), lesson.open_widgets()
+    index, widgets = lesson.first_with_slider(), lesson.open_widgets()
     old = lesson.figures()[index]
     lesson.run_cell(index)
     assert lesson.figures()[index] != old
@@ -113,7 +94,7 @@ def test_running_a_cell_again_is_harmless(lesson):
 def test_twenty_runs_of_a_cell_leave_no_more_widgets(lab):
     with lab.open("again.ipynb") as lesson:
         lesson.run_all()
-        index, widgets = first_with_slider(lesson), lesson.open_widgets()
+        index, widgets = lesson.first_with_slider(), lesson.open_widgets()
         for _ in range(20):
             lesson.run_cell(index)
         assert lesson.open_widgets() == widgets > 0

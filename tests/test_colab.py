@@ -37,7 +37,7 @@ def move_every_control():
                 assert not live.error, (live.fig.alt, name, live.error)
                 frames.add(live.moving.value)
             assert len(frames) > 1, (live.fig.alt, name, "changes nothing")
-            live.buttons["Reset"].click()
+            live.buttons["reset"].click()
 
 move_every_control()
 """

@@ -15,6 +15,12 @@ from tools.lab import PANEL, jupyterlab, serve, visit
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 FIRST = LESSONS[0].name
 ANSWERS = {"hint", "solution"}
+NOTE_THREADS = """
+import gc, threading, helpers
+threads = set()
+for live in [it for it in gc.get_objects() if type(it) is helpers.Live]:
+    live.moving.observe(lambda _: threads.add(threading.current_thread().name), "value")
+"""
 
 
 @pytest.fixture
@@ -137,7 +143,7 @@ def test_installed_outside_the_checkout(chromium, new_python, published, run, va
 def test_make_lab_in_a_plain_download(chromium, make, published, run, validate, folder):
     shutil.unpack_archive(published["zip"], folder)
     course = folder / "course-main"
-    assert_opens_the_first_lesson([make, "lab", f'PYTHON="{sys.executable}"'], course)
+    assert_opens_the_first_lesson([make, "lab", f'PYTHON="{sys.executable}"', "ARGS="], course)
     python = course / ".venv/bin/python"
     run(python, "-m", "pip", "install", "nbval")
     validate(python, *sorted(course.glob("notebooks/*.ipynb")))
@@ -159,15 +165,6 @@ def test_simulated_binder(chromium, new_python, published, run, tmp_path):
     with jupyterlab(tmp_path, stock=True, python=python) as lab, lab.open(f"notebooks/{FIRST}") as lesson:
         lesson.run_all()
         assert lesson.errors() == []
-        cell = lesson.show(min(lesson.figures()))
-        spy = """
-import gc, threading, helpers
-threads = set()
-for live in [it for it in gc.get_objects() if type(it) is helpers.Live]:
-    live.moving.observe(lambda _: threads.add(threading.current_thread().name), "value")
-"""
-        lesson.evaluate("None", setup=spy)
-        old = cell.locator("svg[aria-hidden]").last.element_handle()
-        cell.locator(".noUi-handle").first.press("ArrowRight")
-        old.wait_for_element_state("hidden")
+        lesson.evaluate("None", setup=NOTE_THREADS)
+        lesson.drag(lesson.first_with_slider())
         assert lesson.evaluate("threads") == {"MainThread"}

@@ -23,6 +23,7 @@ from helpers.server import NO_DELAY
 PATIENCE = 180  # seconds; only a failure waits this long
 PANEL = "(window.jupyterapp?.shell.currentWidget)"
 KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
+PICTURE = ".widget-html-content > svg"  # the moving layer of a live figure
 SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -90,6 +91,25 @@ class Notebook:
         cell = self.cells.nth(index)
         cell.locator(".noUi-handle, .widget-dropdown").first.scroll_into_view_if_needed()
         return cell
+
+    def first_with_slider(self) -> int:
+        return next(index for index in self.figures() if self.show(index).locator(".noUi-handle").count())
+
+    def drag(self, index: int) -> None:
+        """Drag a cell's first slider with the mouse. Fails unless the picture changes before the release."""
+        cell, mouse = self.show(index), self.page.mouse
+        handle, before = cell.locator(".noUi-handle").first, cell.locator(PICTURE).inner_html()
+        handle.hover()  # waits until the page has stopped scrolling
+        grip, track = handle.bounding_box(), cell.locator(".noUi-base").first.bounding_box()
+        assert grip and track
+        far_end = 0.05 if grip["x"] > track["x"] + track["width"] / 2 else 0.95
+        mouse.down()
+        try:
+            mouse.move(track["x"] + far_end * track["width"], grip["y"] + grip["height"] / 2, steps=5)
+            changed = f"([cell, old]) => cell.querySelector('{PICTURE}').innerHTML !== old"
+            self.page.wait_for_function(changed, arg=[cell.element_handle(), before], timeout=30_000)
+        finally:
+            mouse.up()
 
     def evaluate(self, expression: str, setup: str = "") -> Any:
         """Run `setup` in the kernel, then bring back an expression whose value is a Python literal."""
