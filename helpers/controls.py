@@ -60,9 +60,11 @@ class Choice:
         if isinstance(value, str):
             return widgets.Dropdown(options=self.options, value=value, **_look(name))
         options = [(f"{option:g}", option) for option in self.options]
-        return widgets.SelectionSlider(options=options, value=value, **_look(name))
+        return widgets.SelectionSlider(options=options, value=value, **_look(name)).add_class("course-choice")
 
 
+# Typing over a SelectionSlider's number blanks it, so that number takes no clicks.
+STYLE = "<style>.course-choice .widget-readout{pointer-events:none}</style>"
 THRESHOLD = Slider(0, 1, 0.5, 0.01)
 # With many features, w and b scale and shift the fitted score, so w = 1 and b = 0 are the fit itself.
 RESCALE = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-6, 6, 0, 0.05), "threshold": THRESHOLD}

@@ -5,7 +5,6 @@ marks, as a small SVG laid over that picture.
 """
 
 import base64
-import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -16,9 +15,9 @@ import ipywidgets as widgets
 import numpy as np
 
 from . import cells
-from .controls import Choice, Slider
+from .controls import STYLE, Choice, Slider
 from .marks import UNIT, Mark, Note, overlay
-from .style import INK, WIDTH, Canvas, png
+from .style import WIDTH, Canvas, caption, png
 
 Frame = Iterable[Mark | Note]
 _BOX = '<div role="{}" style="margin-top:4px;padding:4px 10px;border-left:4px solid {c};background:{c}22">{}</div>'
@@ -72,7 +71,7 @@ class Live:
         """The backdrop and the moving layer, in the same cell of a grid."""
         for ax in self.fig.axes:
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-        backdrop = "data:image/png;base64," + base64.b64encode(png(self.fig, 2)).decode()
+        backdrop = "data:image/png;base64," + base64.b64encode(png(self.fig, scale=2)).decode()
         self.fig.set_layout_engine("none")
         width, height = self.fig.bbox.size * UNIT
         self._svg = (
@@ -84,7 +83,7 @@ class Live:
         layer = {"grid_area": "1 / 1", "margin": "0", "width": "100%"}
         self.moving = widgets.HTML(layout=layer)
         stack = {"grid_template_columns": "minmax(0, 1fr)", "margin": "4px 0 0 0"}
-        return widgets.GridBox([widgets.HTML(image, layout=layer), self.moving], layout=stack)
+        return widgets.GridBox([widgets.HTML(STYLE + image, layout=layer), self.moving], layout=stack)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -146,7 +145,7 @@ class Live:
                     f"the function must return Line, Dots, Area, Text or Note, not {type(item).__name__}"
                 )
             (self.marks if isinstance(item, Mark) else self.notes).append(item)  # type: ignore[arg-type]
-        self.numbers = {name: value for note in self.notes for name, value in note.numbers.items()}
+        self.numbers = {name: value for note in self.notes for name, value in note.filed.items()}
         words = "<br>".join(note.html() for note in self.notes)
         if self._goal:
             task, solved = self._goal
@@ -172,10 +171,8 @@ class Live:
             return {"text/plain": _CLOSED}, {}
         lines = repr(self).splitlines()[1:]
         lines[0] = f"Still picture at {lines[0]}. Run the cell for sliders."
-        caption = "\n".join(textwrap.fill(line, 118) for line in lines)
         extras = [mark.plot() for mark in self.marks]
-        extras.append(self.fig.text(0.01, -0.02, caption, va="top", color=INK, size=9.5, parse_math=False))
-        still = png(self.fig, bbox_inches="tight")
+        still = png(self.fig, caption(lines))
         for artist in extras:
             artist.remove()
         data = cells.view(self.widget) | {

@@ -164,10 +164,14 @@ class Text(Mark):
 
 
 class Note:
-    """A line of text under the figure: `Note("loss {loss:.3f}", loss=0.25)`. NaN reads "undefined"."""
+    """A line of text under the figure: `Note("loss {loss:.3f}", loss=0.25)`. NaN reads "undefined".
 
-    def __init__(self, template: str, /, **numbers: Any) -> None:
+    Where several notes use the same names, a second argument "mse" files this one's loss as `mse_loss` in `Live.numbers`.
+    """
+
+    def __init__(self, template: str, about: str = "", /, **numbers: Any) -> None:
         self.template, self.numbers = template, numbers
+        self.filed = {f"{about}_{name}": value for name, value in numbers.items()} if about else numbers
 
     def _parts(self) -> Iterable[tuple[str, str]]:
         if not self.numbers:

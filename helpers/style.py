@@ -2,9 +2,11 @@
 
 import base64
 import io
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -69,9 +71,20 @@ def padded(values: Any, margin: float = 0.06) -> Limits:
     return low - room, high + room
 
 
-def png(fig: Figure, scale: float = 1.5, **options: Any) -> bytes:
-    """The figure as a PNG with `scale` dots to a screen pixel. A palette makes it a third of the size."""
-    full, small = io.BytesIO(), io.BytesIO()
-    fig.savefig(full, format="png", dpi=DPI * scale, pil_kwargs={"compress_level": 0}, **options)
-    Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
-    return small.getvalue()
+def png(*figures: Figure, scale: float = 1.5) -> bytes:
+    """Figures of one width, top to bottom, as a PNG with `scale` dots to a screen pixel."""
+    strips, out = [], io.BytesIO()
+    for fig in figures:
+        fig.savefig(strip := io.BytesIO(), format="png", dpi=DPI * scale, pil_kwargs={"compress_level": 0})
+        strips.append(np.asarray(Image.open(strip).convert("RGB")))
+    # A palette makes the file a third of the size.
+    Image.fromarray(np.vstack(strips)).quantize(method=Image.Quantize.MAXCOVERAGE).save(out, "png")
+    return out.getvalue()
+
+
+def caption(lines: Sequence[str]) -> Figure:
+    """A strip of plain text, to go under a canvas."""
+    lines = [part for line in lines for part in textwrap.wrap(line, 118)]
+    fig = Figure((WIDTH / DPI, 0.1 + 0.2 * len(lines)), DPI, facecolor="white")
+    fig.text(0.01, 0.5, "\n".join(lines), va="center", color=INK, size=9.5, linespacing=1.4, parse_math=False)
+    return fig

@@ -176,7 +176,7 @@ def margin_losses(g, w, b, threshold):
     return numbers | {"logistic": _bce(g.y, z), "wrong": np.sum(_flag(z, threshold) != g.y)}
 
 
-def moved_point(g, position, threshold):
+def moved_point(g, position):
     points = [np.array(g.start), np.array(g.start) * (1 - position) + np.array(g.end) * position]
     tables = [(np.vstack([g.X, point]), np.append(g.y, 1)) for point in points]
     svms, logregs = [SVC(kernel="linear", tol=1e-9).fit(*table) for table in tables], [_logreg(*table) for table in tables]
@@ -187,7 +187,7 @@ def moved_point(g, position, threshold):
 
 def weight_paths(g, C):
     l2, l1 = g.l2[g.Cs.index(C)], g.l1[g.Cs.index(C)]
-    return {"d": len(l2), "L2_used": sum(l2 != 0), "L2_top": max(abs(l2)), "L1_used": sum(l1 != 0), "L1_top": max(abs(l1))}
+    return {"L2_d": len(l2), "L1_d": len(l1), "L2_used": sum(l2 != 0), "L2_top": max(abs(l2)), "L1_used": sum(l1 != 0), "L1_top": max(abs(l1))}
 
 
 def polynomial(g, degree, C, w, b, threshold):
@@ -214,8 +214,8 @@ def challenger(g, w, b, threshold, temperature):
     beta, covariance = _covariance(g.x - 70, g.y)
     row = np.array([temperature - 70, 1])
     low, high = expit(stats.norm.interval(0.95, row @ beta, np.sqrt(row @ covariance @ row)))
-    loss, best = (_bce(g.y, v[0] * (g.x - 70) + v[1]) for v in ((w, b), beta))
-    return {"p": expit(row @ [w, b]), "low": low, "high": high, "loss": loss, "best": best}
+    distance = np.sqrt(([w, b] - beta) @ np.linalg.inv(covariance) @ ([w, b] - beta) / stats.chi2.ppf(0.95, 2))
+    return {"p": expit(row @ [w, b]), "low": low, "high": high, "distance": distance}
 
 
 def separation(g, hours):

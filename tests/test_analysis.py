@@ -229,3 +229,19 @@ def test_progress_goes_to_the_caller_and_nothing_is_printed(capsys):
     analyze(patients(), "sick", progress=stages.append)
     assert stages[1] == "Cross-validating: fold 1 of 5…" and len(stages) == 7
     assert capsys.readouterr() == ("", "")
+
+
+def test_what_a_hand_typed_table_does():
+    rng = np.random.default_rng(0)
+    income = rng.normal(500_000, 200_000, 400).round()
+    paid = rng.random(400) < 1 / (1 + np.exp(2.5 - income / 200_000))
+    table = pd.DataFrame({"income": income, "age": rng.integers(20, 70, 400), "paid": np.where(paid, "Yes", "No")})
+    table["tick"] = np.where(rng.random(400) < 0.5, "x", None)
+    table.loc[:2, "age"] = 999
+    table.loc[:5, "paid"] = table.paid[:6].str[0]
+    report = analyze(table, "paid")
+    assert (report.positive, report.rows_used) == ("Yes", 400) and (report.y == paid).all()
+    assert "'age' has '999'" in repr(report) and "'tick' is left out: it holds one value and" in repr(report)
+    shown = next(line for line in repr(report).splitlines() if line.startswith("income")).split()
+    assert 1 < float(shown[4]) < float(shown[3]) < float(shown[5])
+    assert "assign_folds" not in report.code

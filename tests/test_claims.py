@@ -11,7 +11,7 @@ from scipy.special import expit
 REFERENCE = {
     "01": ["[-0.13 -0.01 0.11 0.23 0.7 0.93 1.17]", "[0.26 0.29 0.32 0.34 0.45 0.5 0.55 1.29]", "predictions: [0 0 0 0 0 1 1 1]"],
     "02": ["probability 0.8 odds 4.00 to 1", "overflow"],
-    "03": ["w = 1.7331, b = -3.9538, loss 0.2584", "w = -0.0694, b = 0.2490, loss 0.2345", "w = -0.0886, b = 0.2956", "458 hits", "BCE rises above the middle of 0 of"],
+    "03": ["w = 1.7331, b = -3.9538, loss 0.2584", "w = -0.0694, b = 0.2490, loss 0.2345", "w = -0.0886, b = 0.2956", "458 hits", "and BCE of 0 "],
     "04": ["loss 0.693 at the start, 0.019 at the end", "0.001 0.003 0.012 0.050 0.941 0.996 1.000"],
     "05": ["[0.659 0.242 0.099]", "within 0.001 of scikit-learn: True"],
     "06": ["labels 0 and 1 mean: malignant benign", "TPR 0.8, FPR 0.1", "by counting pairs 0.9585, by area 0.9585"],
@@ -93,13 +93,13 @@ def test_03_the_start_matters_only_for_squared_error():
 
 def test_04_rates():
     def losses(nth, rate):
-        return [show("04", "descent", nth, rate=rate, step=step).loss for step in range(90, 101)]
+        return [show("04", "descent", nth, rate=rate, step=step).loss for step in range(20, 31)]
 
     fit = show("04", "slopes", jump=True)
     assert (fit.dw, fit.db) == pytest.approx((0, 0), abs=1e-9)
     assert rising(losses(0, 0.01)[::-1]) and losses(0, 0.01)[-1] > 1
     assert losses(0, 10) == pytest.approx([fit.loss] * 11, abs=1e-3)
-    assert np.ptp(losses(0, 30)) > 0.03 and np.ptp(losses(1, 10)) > 0.03
+    assert np.ptp(losses(0, 50)) > 0.3 and np.ptp(losses(1, 10)) > 0.03
 
 
 def test_05_softmax():

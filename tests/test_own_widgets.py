@@ -3,7 +3,6 @@ import datetime
 import ipywidgets as widgets
 import pytest
 
-import helpers
 from helpers import data
 from helpers.own.picker import Picker
 
@@ -35,11 +34,11 @@ def test_the_call_that_is_shown_gives_the_same_report(picker):
     picker.positive.value = "male"
     picker.features.value, picker.categorical.value = ("body_mass_g", "year"), ("year",)
     picker.button.click()
-    scope = {"helpers": helpers}
+    scope = {}
     exec(picker.call, scope)
-    assert repr(scope["report"]) == repr(picker.report)
+    assert repr(scope["my_report"]) == repr(picker.report)
     assert list(picker.report.coefficients.index) == ["intercept", "body_mass_g", "year=2008", "year=2009"]
-    assert "helpers.analyze(table" in picker.result.value and "<img" in picker.result.value
+    assert "helpers.analyze(my_table" in picker.result.value and "<img" in picker.result.value
 
 
 def test_the_explorer_follows_its_sliders(picker):
@@ -59,7 +58,7 @@ def test_an_upload_waits_for_the_positive_class(picker):
     picker.positive.value = "합격"
     picker.button.click()
     assert picker.report.rows_used == 60 and "<b>불합격" not in picker.result.value
-    assert picker.call.startswith("table = helpers.read_table('시험.csv')")
+    assert picker.call.startswith("import helpers\n\nmy_table = helpers.read_table('시험.csv')")
 
 
 def test_an_ambiguous_file_is_settled_in_the_form(picker):

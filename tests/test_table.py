@@ -151,3 +151,11 @@ def test_the_size_limit(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["challenger", "churn", "penguins", "spam", "yeast"])
 def test_shipped_tables_read_as_pandas_reads_them(name):
     assert cells(read_table(data.path(name))) == cells(data.load(name))
+
+
+@pytest.mark.parametrize("name", ["Größe", "temp °C"])
+def test_western_text_that_is_also_valid_korean_is_asked_about(tmp_path, name):
+    (file := tmp_path / "t.csv").write_bytes(f"{name},y\n1,0\n2,1\n".encode("cp1252"))
+    with pytest.raises(ValueError, match='encoding="cp1252"'):
+        read_table(file)
+    assert list(read_table(file, encoding="cp1252")) == [name, "y"]

@@ -199,7 +199,7 @@ EXERCISES["gradient"] = Exercise(
         ("The bias `b` has been left out of the score.", lambda X, y, w, b: gradient(X, y, w, 0)),
         ("The scores never go through the sigmoid.", lambda X, y, w, b: _slope(X, X @ w + b - y)),
         (
-            "The sigmoid's own slope, h(1 - h), is still in your result. With cross-entropy it cancels.",
+            "The sigmoid's own slope, p(1 - p), is still in your result. With cross-entropy it cancels.",
             lambda X, y, w, b: _slope(X, ((h := sigmoid(X @ w + b)) - y) * h * (1 - h)),
         ),
         (
@@ -207,6 +207,11 @@ EXERCISES["gradient"] = Exercise(
             lambda X, y, w, b: (X @ (e := sigmoid(X @ w + b) - y) / len(X), e.mean()),
             lambda X, y, w, b: ((X.T * (e := sigmoid(X @ w + b) - y)).mean(0), e.mean()),
             lambda X, y, w, b: ((X.T * (e := sigmoid(X @ w + b) - y)).mean(), e.mean()),
+        ),
+        (
+            "Multiplying the errors by `X` pairs them with its columns, but each error belongs to a row.",
+            lambda X, y, w, b: (((e := sigmoid(X @ w + b) - y) * X).mean(0), e.mean()),
+            lambda X, y, w, b: (((e := sigmoid(X @ w + b) - y) * X).mean(), e.mean()),
         ),
         (
             BROADCAST,
@@ -349,7 +354,7 @@ EXERCISES["hinge"] = Exercise(
         (EACH, lambda s, z: np.maximum(0, 1 - s * z)),
         (BROADCAST, lambda s, z: np.maximum(0, 1 - s[:, None] * z).mean()),
         ("A sign is flipped: the correct side pays most.", lambda s, z: np.maximum(0, 1 + s * z).mean()),
-        ("Right answers inside the margin should pay too.", lambda s, z: np.maximum(0, -s * z).mean()),
+        ("Right answers with a margin below 1 should pay too.", lambda s, z: np.maximum(0, -s * z).mean()),
         ("The labels `s` have no say in your loss.", lambda s, z: np.maximum(0, 1 - z).mean()),
         (
             "Examples beyond the margin earn a negative loss, which offsets the rest. They should pay 0.",
@@ -383,7 +388,7 @@ EXERCISES["standardize"] = Exercise(
             *_either_ddof(lambda A, B, ddof: tuple((X - A.mean()) / A.std(ddof=ddof) for X in (A, B))),
         ),
         (
-            "The test set comes back unchanged. Was `X_train` already scaled when its statistics were taken?",
+            "The test set comes back unchanged. Scale it too, with statistics of the unscaled `X_train`.",
             *_either_ddof(lambda A, B, ddof: (_scale(A, A, ddof), B)),
         ),
         (
@@ -429,7 +434,7 @@ EXERCISES["odds_ratio_interval"] = Exercise(
         ("This is the interval for `w`, still in log-odds.", lambda w, se: (w - 1.96 * se, w + 1.96 * se)),
         ("One standard error each way covers only about 68%.", _odds),
         ("This is the 90% interval: it leaves 5% in each tail.", lambda w, se: _odds(w, 1.6449 * se)),
-        ("Two standard errors is the rule of thumb. Use the 95% quantile.", lambda w, se: _odds(w, 2 * se)),
+        ("Two standard errors is the rule of thumb. Use 1.96.", lambda w, se: _odds(w, 2 * se)),
         ("These are probabilities, not odds.", lambda w, se: tuple(o / (1 + o) for o in _odds(w, 1.96 * se))),
         (
             "Your interval is symmetric about the odds ratio, but `se` measures the uncertainty in log-odds."

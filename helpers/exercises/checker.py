@@ -69,7 +69,8 @@ def _judge(name: str, exercise: Exercise, answer: Any) -> Verdict:
     runs = [_run(answer, case) for case in exercise.cases]
     if all(_is_blank(run.value) or isinstance(run.error, NotImplementedError) for run in runs):
         return waiting
-    wrong = next((run for run in runs if not _is_right(exercise, run)), None)
+    failed = [run for run in runs if not _is_right(exercise, run)]
+    wrong = min(failed, key=lambda run: not run.error, default=None)  # an error says more than a wrong number
     if wrong:
         return _failure(exercise, answer, wrong, _diagnose(exercise, answer, runs, wrong))
     for message, case in exercise.edges:

@@ -53,8 +53,9 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
     classes, along = list(names[2:]), np.linspace(*plane.limits[0], 50)
     height = X[:, 1].mean()
     left.axhline(height, color=INK, lw=0.8, ls=":")
-    label(right, "Along the dotted line", names[0], "probability", plane.limits[0], (-0.05, 1.05))
+    label(right, "Along the dotted line", names[0], "probability", plane.limits[0], (-0.05, 1.13))
     Line(right, [], [], PURPLE, 1.3, dashed=True).plot(label="threshold")
+    Dots(left, [], [], INK, size=9, hollow=True).plot(label="wrong")
     legend(fig)
     fitted = [
         (points @ W + bias).T.copy()
@@ -70,18 +71,18 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
             yield from plane.region(np.minimum(grid[k] - rival, _surplus(grid, k, least)), CLASSES[k][0])
         yield across(right, threshold, PURPLE)
         for k, p in enumerate(np.exp(path)):
-            yield from (
-                Line(right, along, p, CLASSES[k][0], 3.5 if mine[k, 0] else 1.3),
-                Dots(right, along[3::7], p[3::7], *CLASSES[k], size=6),
-            )
+            yield Line(right, along, p, CLASSES[k][0], 3.5 if mine[k, 0] else 1.3)
+            peak = int(np.clip(p.argmax(), 7, len(p) - 8))
+            yield Text(right, along[peak], p[peak] + 0.06, CLASSES[k][0], classes[k])
         answered, right_class = data.max(axis=0) >= least, data.argmax(axis=0) == y
         counts = {"right": answered & right_class, "wrong": answered & ~right_class, "abstained": ~answered}
+        yield Dots(left, *X[counts["wrong"]].T, INK, size=9, hollow=True)
         yield Note(
             "Right: {right}. Wrong: {wrong}. Abstained: {abstained}.",
             **{k: int(v.sum()) for k, v in counts.items()},
         )
 
-    sliders = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-8, 8, 0, 0.1), "threshold": Slider(0, 1, 0.6, 0.01)}
+    sliders = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-8, 8, 0, 0.1), "threshold": Slider(0, 1, 0, 0.01)}
     return Live(fig, draw, {"w": 1, "b": 0}, chosen=Choice(classes), **sliders)
 
 

@@ -34,7 +34,7 @@ def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
         "step",
         "loss above the minimum",
         (-0.4, STEPS + 0.4),
-        (3e-13, 30),
+        (3e-13, 100),
     )
     Line(right, [], []).plot(label="Newton's method")
     Line(right, [], [], GREEN).plot(label="gradient descent", marker="^")
@@ -60,7 +60,7 @@ def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
                 *trail(left, path[: step + 1], color),
                 Dots(left, *path[: step + 1].T, color, marker, 3),
             )
-            shown = range(step + 1), gap.clip(max=20)
+            shown = range(step + 1), gap
             yield from (Line(right, *shown, color), Dots(right, *shown, color, marker, 4))
         yield from you(left, w, b)
         yield Note("Gradient descent is {descent:.6f} above the minimum.", descent=gaps[1])
@@ -92,7 +92,8 @@ def challenger(temperature: ArrayLike, damaged: ArrayLike) -> Live:
     upright(left, 31, INK, False).plot()
     label(right, "Models that the data allow", "weight w (per °F)", "b (score at 70 °F)", W, B)
     turn = np.linspace(0, 2 * np.pi, 100)
-    edge = np.linalg.cholesky(fit.covariance) @ [np.cos(turn), np.sin(turn)] * np.sqrt(-2 * np.log(0.05))
+    stretch = np.linalg.cholesky(fit.covariance) * np.sqrt(-2 * np.log(0.05))  # from a unit circle to the region
+    edge = stretch @ [np.cos(turn), np.sin(turn)]
     Area(right, fit.w[0] + edge[1], fit.b + edge[0], GREEN, 0.18).plot()
     Text(right, fit.w[0], fit.b - 0.7, INK, "95% region", size=9).plot()
     right.axvline(0, color=GREY, lw=0.8, ls=":")
@@ -107,11 +108,8 @@ def challenger(temperature: ArrayLike, damaged: ArrayLike) -> Live:
             "At this temperature your curve gives {p:.3f}; the fit's 95% interval is {low:.3f} to {high:.3f}."
         )
         yield Note(words, p=p, low=low, high=high)
-        yield Note(
-            "Your curve's loss is {loss:.4f}; the fit's is {best:.4f}.",
-            loss=mean_loss(x - 70, y, w, b),
-            best=fit.loss,
-        )
+        distance = np.linalg.norm(np.linalg.solve(stretch, [b - fit.b, w - fit.w[0]]))
+        yield Note("Your distance from the fit is {distance:.2f}, where 1 is the edge of the region.", distance=distance)
 
     best = {"w": fit.w[0], "b": fit.b}
     sliders = {"w": Slider(*W, round(fit.w[0], 2), 0.01), "b": Slider(*B, round(fit.b, 1), 0.05)}

@@ -1,5 +1,7 @@
 """Lessons 00 and 01: a line and an S-curve through yes/no data."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
@@ -8,22 +10,27 @@ from sklearn.linear_model import LogisticRegression
 from .. import validate
 from ..controls import THRESHOLD, Choice, Slider
 from ..live import Frame, Live
-from ..marks import Line, Note, Text, bars, sticks
+from ..marks import Line, Note, Text, across, bars, sticks
 from ..metrics import TIE, cut, level
 from ..panels.points import STUDENTS, curve, newcomer, numbered, per_example, rings, scatter
-from ..style import GOLD, GREY, Canvas, Names, canvas, label, legend, padded
+from ..style import GOLD, GREY, PURPLE, Canvas, Names, canvas, label, legend, padded
 
 
-def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENTS) -> Canvas:
-    """The least-squares line through 0/1 labels, and the outputs that no probability could take."""
+def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENTS, old: Any = None) -> Canvas:
+    """The least-squares line through 0/1 labels; `old` is an earlier (w, b) to compare it with."""
     x, y = validate.feature(x, y)
     fig, ax = canvas(1, f"Labels 0 and 1 against {names[0]}, with a straight line. {title}.", height=290)
     ends = np.array(padded(x))
     line = np.polyval(np.polyfit(x, y, 1), ends)
     low, high = padded([*line, 0, 1])
-    label(ax, title, names[0], "label, and output of the line", padded(x), (low, high))
+    label(ax, title, names[0], "label, and line", padded(x), (low, high))
     scatter(ax, x, y, y, numbered(names))
     Line(ax, ends, line).plot(label="least-squares line")
+    if old:
+        Line(ax, ends, np.polyval(old, ends), GREY, 1.3).plot(label="line before")
+        across(ax, 0.5, PURPLE).plot(label="threshold")
+        wrong = (np.polyval(np.polyfit(x, y, 1), x) >= 0.5 - TIE) != y
+        rings(ax, x[wrong], y[wrong]).plot(label="wrong")
     for span in ((low, 0), (1, high)):
         ax.axhspan(*span, color=GREY, alpha=0.12, lw=0, label="not a probability")
     legend(fig)
@@ -58,7 +65,7 @@ def by_hand(x: ArrayLike, y: ArrayLike, squash: bool = False) -> Live:
         return Live(fig, draw, w=Slider(-1, 5, 0.5, 0.05), b=Slider(-15, 5, -3, 0.1), threshold=THRESHOLD)
     fit = dict(zip("wb", np.polyfit(x, y, 1), strict=True))
     return Live(
-        fig, draw, fit, w=Slider(-0.2, 0.6, 0.1, 0.005), b=Slider(-1, 1, 0, 0.01), threshold=THRESHOLD
+        fig, draw, fit, w=Slider(-0.2, 0.6, 0.05, 0.005), b=Slider(-1, 1, 0.1, 0.01), threshold=THRESHOLD
     )
 
 
@@ -91,10 +98,10 @@ def outlier(x: ArrayLike, y: ArrayLike) -> Live:
             wrong.append(mistakes + missed)
             yield from (*marks, *newcomer(ax, hours, k, k), rings(ax, [hours] * missed, k))
         line_cut = (threshold - line[1]) / line[0] if line[0] else np.nan
-        words = "Hours at which the line crosses the threshold: {line_cut:.2f}. Wrong: {line_wrong}."
-        yield Note(words, line_cut=line_cut, line_wrong=wrong[0])
-        words = "Hours at which the S-curve crosses it: {curve_cut:.2f}. Wrong: {curve_wrong}."
-        yield Note(words, curve_cut=cut(logistic[0], logistic[1], threshold), curve_wrong=wrong[1])
+        cuts = {"line": line_cut, "curve": cut(logistic[0], logistic[1], threshold)}
+        for (name, at), mistakes in zip(cuts.items(), wrong, strict=True):
+            where = "crosses the threshold at {cut:.2f} hours" if 0 <= at <= 30 else "does not cross the threshold here"
+            yield Note(f"The {name} {where}. Wrong: {{wrong}}.", name, cut=at, wrong=mistakes)
 
     return Live(
         fig, draw, hours=Slider(0, 30, 7, 1), result=Choice(["passed", "failed"]), threshold=THRESHOLD

@@ -1,5 +1,6 @@
 """Lesson 03: squared error and cross-entropy, side by side."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..marks import Dots, Line, Note
 from ..maths import penalty, slope
 from ..panels.points import curve
 from ..panels.surface import SHADES, loss_grid, mean_loss, surface, trail, you
-from ..style import GOLD, GREEN, GREY, INK, Canvas, canvas, label, legend
+from ..style import GOLD, GREEN, GREY, INK, Canvas, Names, canvas, label, legend
 from ..validate import Array
 
 LOSSES = {"mse": "Squared error", "bce": "Cross-entropy"}
@@ -50,20 +51,21 @@ def penalties() -> Live:
     return Live(fig, draw, score=Slider(-6.5, 6.5, -1, 0.1))
 
 
-def landscapes(x: ArrayLike, y: ArrayLike) -> Canvas:
-    """Both losses as surfaces in three dimensions."""
+def landscapes(x: ArrayLike, y: ArrayLike, shapes: Names, starts: Sequence[tuple[float, float]] = ()) -> Canvas:
+    """Both losses in three dimensions. `shapes` describes each; a square marks where each start rolls to."""
     x, y = validate.feature(x, y)
-    alt = (
-        "Squared error is a terraced surface with plateaus and two hollows; cross-entropy is a single trough."
-    )
-    fig, axes = canvas(2, alt, height=380, subplot_kw={"projection": "3d"})
-    for ax, loss, shape in zip(axes, LOSSES, ("plateaus and hollows", "one trough"), strict=True):
+    alt = "Two surfaces over w and b. Squared error: {}. Cross-entropy: {}.".format(*shapes)
+    fig, axes = canvas(2, alt, height=380, subplot_kw={"projection": "3d", "computed_zorder": False})
+    for ax, loss, shape in zip(axes, LOSSES, shapes, strict=True):
         label(ax, f"{LOSSES[loss]}: {shape}", "weight w", "bias b", W, B)
         ax.plot_surface(*loss_grid(x, y, W, B, loss, 50), cmap=SHADES, edgecolor=GREY, lw=0.15)
+        for start in starts:
+            w, b = roll_downhill(x, y, start, loss)[-1]
+            ax.plot(w, b, mean_loss(x, y, w, b, loss), "s", color=INK, ms=6, zorder=5)
         ax.set(zlabel="loss", xticks=range(-1, 4), yticks=range(-8, 5, 4))
         ax.locator_params(axis="z", nbins=4)
-        ax.view_init(32, -62)
-        ax.set_box_aspect((4, 4, 2.4), zoom=0.92)
+        ax.view_init(48, -68)
+        ax.set_box_aspect((4, 4, 2.2), zoom=0.95)
     return fig
 
 
@@ -71,7 +73,7 @@ def roll_downhill(x: Array, y: Array, start: tuple[float, float], loss: str) -> 
     """The route of descent in the limit of tiny steps, followed for a long but finite time."""
     design = np.column_stack([x, np.ones(len(x))])
     times = np.append(0, np.geomspace(1e-2, 1e4, 70))
-    return odeint(lambda at, _: -slope(design, y, at, loss), start, times, rtol=1e-5, atol=1e-5)
+    return odeint(lambda at, _: -slope(design, y, at, loss), start, times, rtol=3e-4, atol=3e-4)
 
 
 def two_surfaces(x: ArrayLike, y: ArrayLike) -> Live:
@@ -92,11 +94,8 @@ def two_surfaces(x: ArrayLike, y: ArrayLike) -> Live:
         for ax, loss, path in zip(maps, LOSSES, routes(w, b), strict=True):
             yield from (*trail(ax, path), *you(ax, w, b))
             start, end = mean_loss(x, y, *path[[0, -1]].T, loss)
-            numbers = {"start": start, "end": end, "w": path[-1, 0], "b": path[-1, 1]}
-            words = (
-                LOSSES[loss] + " falls from {@start:.4f} to {@end:.4f}, ending at w = {@w:.2f}, b = {@b:.2f}."
-            )
-            yield Note(words.replace("@", f"{loss}_"), **{f"{loss}_{k}": v for k, v in numbers.items()})
+            words = LOSSES[loss] + " falls from {start:.4f} to {end:.4f}, ending at w = {w:.2f}, b = {b:.2f}."
+            yield Note(words, loss, start=start, end=end, w=path[-1, 0], b=path[-1, 1])
 
     return Live(fig, draw, w=Slider(*W, 0.5, 0.05), b=Slider(*B, 0, 0.1), threshold=THRESHOLD)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -12,7 +12,7 @@ from ..live import Frame, Live
 from ..marks import Dots, Line, Note
 from ..maths import penalty
 from ..panels.points import Plane, curve, newcomer
-from ..style import CLASSES, GREEN, GREY, INK, PURPLE, Names, canvas, label, legend
+from ..style import CLASSES, GOLD, GREEN, GREY, INK, Names, canvas, label, legend
 
 
 def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
@@ -21,9 +21,9 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
     alt = "An S-curve through the students, and their margins marked on the 0-1, hinge and logistic loss curves."
     fig, (left, right) = canvas(2, alt, height=350)
     model = curve(left, x, y, "Scores come from this model")
-    label(right, "Three prices for a margin", "margin m = s z", "penalty", (-3, 5), (-0.2, 4))
-    m = np.linspace(-3, 5, 161)
-    Line(right, [-3, 0, 0, 5], [1, 1, 0, 0], GREY, 1.3).plot(label="0-1")
+    label(right, "Three prices for a margin", "margin m = s z", "penalty", (-3, 8), (-0.3, 4))
+    m = np.linspace(-3, 8, 221)
+    Line(right, [-3, 0, 0, 8], [1, 1, 0, 0], GREY, 1.3).plot(label="0-1")
     Line(right, m, penalty(1, m, "hinge"), GREEN, dashed=True).plot(label="hinge")
     Line(right, m, penalty(1, m)).plot(label="logistic")
     legend(fig)
@@ -34,7 +34,7 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
         margin, hinge, logistic = (2 * y - 1) * z, penalty(y, z, "hinge"), penalty(y, z)
         yield from marks
         for k in (0, 1):
-            yield Dots(right, margin[y == k], [hinge[y == k], logistic[y == k]], *CLASSES[k], size=6)
+            yield Dots(right, margin[y == k], [hinge[y == k], logistic[y == k]], *CLASSES[k], 9 - 3 * k, hollow=True)
         words = "Mean hinge loss {hinge:.3f}, paid by {payers} of {n}. Mean logistic loss {logistic:.3f}, paid by all. Wrong: {wrong}."
         payers = int((hinge > 1e-9).sum())
         yield Note(words, hinge=hinge.mean(), payers=payers, n=len(x), logistic=logistic.mean(), wrong=wrong)
@@ -58,28 +58,28 @@ def moved_point(X: ArrayLike, y: ArrayLike, start: ArrayLike, end: ArrayLike, na
         ax.plot(*track.T, ":", color=GREY, lw=1)
     Dots(left, [], [], INK, "s", 10, hollow=True).plot(label="support vector")
     Line(left, [], [], GREY, 0.8).plot(label="scores −1 and +1")
-    Line(right, [], [], PURPLE, 1.3, dashed=True).plot(label="threshold")
-    legend(fig)
     tables = [np.vstack([X, point]) for point in track]
     svms = [SVC(kernel="linear", tol=1e-9).fit(table, labels) for table in tables]
     logistics = [
         LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(table, labels) for table in tables
     ]
     fits = np.array([[np.append(m.coef_, m.intercept_) for m in models] for models in (svms, logistics)])
+    for plane, (*w, b) in zip(planes, fits[:, 0], strict=True):
+        plane.lines(np.array(w), b, 0, GOLD, 2).plot(label="boundary at the start")
+    legend(fig)
 
-    def draw(position: float, threshold: float) -> Frame:
+    def draw(position: float) -> Frame:
         i = round(position * 40)
         (w, b), (w_log, b_log) = ((fit[:2], fit[2]) for fit in fits[:, i])
         yield from (planes[0].half(w, b, 0.5), planes[0].lines(w, b, [-1, 1], GREY, 0.8))
         yield from (planes[0].lines(w, b, 0, INK, 2), Dots(left, *tables[i][svms[i].support_].T, INK, "s", 13, hollow=True))
-        yield from (planes[1].half(w_log, b_log, threshold), planes[1].lines(w_log, b_log, 0, INK, 2))
-        yield planes[1].lines(w_log, b_log, logit(threshold), PURPLE, 1.3, True)
+        yield from (planes[1].half(w_log, b_log, 0.5), planes[1].lines(w_log, b_log, 0, INK, 2))
         for ax in (left, right):
             yield from newcomer(ax, *track[i])
         moved = np.linalg.norm(fits[:, i] - fits[:, 0], axis=1)
-        words = "SVM: the point's margin is {margin:.2f}; the coefficients have moved by {svm_moved:.3f}."
+        words = "SVM: the point's margin is {margin:.2f}; the model has moved by {svm_moved:.3f}."
         yield Note(words, margin=track[i] @ w + b, svm_moved=moved[0])
-        words = "Logistic regression: its probability is {p:.3f}; the coefficients have moved by {logistic_moved:.3f}."
+        words = "Logistic regression: its probability is {p:.3f}; the model has moved by {logistic_moved:.3f}."
         yield Note(words, p=expit(track[i] @ w_log + b_log), logistic_moved=moved[1])
 
-    return Live(fig, draw, position=Slider(0, 1, 0, 0.025), threshold=THRESHOLD)
+    return Live(fig, draw, position=Slider(0, 1, 0, 0.025))

@@ -31,7 +31,7 @@ def weight_paths(Cs: Sequence[float], l2: ArrayLike, l1: ArrayLike) -> Live:
     for ax, path, title in zip(axes, paths.values(), titles, strict=True):
         ax.set_xscale("log")
         label(
-            ax, title, "C (larger is a weaker penalty)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), ylim
+            ax, title, "C (smaller is stronger)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), ylim
         )
         ax.plot(Cs, path, color=GREY, lw=0.8)
 
@@ -39,9 +39,8 @@ def weight_paths(Cs: Sequence[float], l2: ArrayLike, l1: ArrayLike) -> Live:
         for ax, (name, path) in zip(axes, paths.items(), strict=True):
             w = path[list(Cs).index(C)]
             yield from (upright(ax, C, GOLD, False), Dots(ax, C, w[w != 0], INK, size=3))
-            words = name + ": {@used} of {d} weights are not zero; the largest in size is {@top:.2f}."
-            numbers = {f"{name}_used": np.count_nonzero(w), f"{name}_top": abs(w).max()}
-            yield Note(words.replace("@", f"{name}_"), d=len(w), **numbers)
+            words = name + ": {used} of {d} weights are not zero; the largest in size is {top:.2f}."
+            yield Note(words, name, used=np.count_nonzero(w), d=len(w), top=abs(w).max())
 
     return Live(fig, draw, C=Choice(Cs, Cs[len(Cs) // 2]))
 

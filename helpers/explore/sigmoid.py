@@ -39,7 +39,7 @@ def scales() -> Live:
     left.spines[:].set_visible(False)
     left.tick_params(length=0)
     for row, (name, low, high, step) in enumerate(rulers):
-        ticks = np.arange(low, high + step / 2, step)
+        ticks = np.union1d(np.arange(low, high + step / 2, step).round(1), [1])
         places = (ticks - low) / (high - low)
         left.plot(places, np.full(len(ticks), row), "|-", color=GREY, lw=1)
         for place, tick in zip(places, ticks, strict=True):
@@ -102,7 +102,7 @@ def boundary(X: ArrayLike, y: ArrayLike) -> Live:
     label(
         right,
         "Confidence grows with distance",
-        "distance from the line p = 0.5",
+        "signed distance from the line p = 0.5",
         "probability of class 1",
         (-2, 2),
         (-0.1, 1.1),

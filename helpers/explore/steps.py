@@ -18,7 +18,7 @@ from ..style import GOLD, GREY, INK, Limits, canvas, label, legend
 from ..validate import Array
 
 STEPS = 100
-RATES = [0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10, 20, 30]
+RATES = [0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10, 20, 50]
 STANDARD = ("hours, standardised", "failed", "passed")
 
 
@@ -36,7 +36,8 @@ def slopes(x: ArrayLike, y: ArrayLike) -> Live:
 
     def draw(w: float, b: float, threshold: float) -> Frame:
         (dw,), db = gradient(x, y, w, b)
-        shaft = -4 * complex(dw, db)
+        downhill = -complex(dw, db)
+        shaft = 3 * downhill / (abs(downhill) + 1e-6) ** 0.6  # stretched, so that a gentle slope still shows
         barb = shaft / max(abs(shaft), 0.8) * 0.45 * np.exp([2.6j, -2.6j])
         arrow = complex(w, b) + np.array([0, shaft, shaft + barb[0], shaft, shaft + barb[1]])
         yield from (sticks(left, x, y, expit(w * x + b), GOLD), *model(w, b, threshold)[0])

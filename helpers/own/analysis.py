@@ -1,6 +1,5 @@
 """From a table to a report: choose the data, cross-validate, estimate."""
 
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -10,89 +9,16 @@ import pandas as pd
 from IPython import get_ipython
 from IPython.display import display
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from . import folds
 from .estimates import estimate
+from .pipeline import as_code, make_model
 from .report import Report
 from .screen import Selection, levels, quoted, screen
 from .values import trim
 
 MAX_COLUMNS, MAX_CELLS = 600, 100_000_000  # after encoding
 Progress = Callable[[str], None]
-
-
-def make_model(numeric: list[str], categorical: list[str]) -> Pipeline:
-    """Scale and encode inside each fold. The default penalty keeps the fit finite under separation."""
-    columns = ColumnTransformer(
-        [
-            ("numeric", StandardScaler(), numeric),
-            ("categorical", OneHotEncoder(handle_unknown="ignore"), categorical),
-        ]
-    )
-    return make_pipeline(columns, LogisticRegression(C=1.0, solver="newton-cg", tol=1e-6))
-
-
-_CODE = '''{folds}
-
-{model}
-
-def cross_validate(table):
-    """The out-of-fold AUC on the table that was analysed, and the model refitted to all its rows."""
-    table = table.rename(columns=str).reset_index(drop=True)
-    numeric = {numeric!r}
-    categorical = {categorical!r}
-    X = table[{features!r}].astype(object)
-    X[numeric] = X[numeric].apply(pd.to_numeric, errors="coerce").astype(float)
-    X = X.mask(X.isin([np.inf, -np.inf]))
-    for name, spelling in {spellings!r}.items():
-        X[name] = X[name].map(spelling)
-    y = table[{target!r}].astype(object).map({classes!r})
-    complete = X.notna().all(axis=1) & y.notna()
-    X, y = X[complete], y[complete].to_numpy(int)
-    fold, _ = assign_folds(X, y, table.loc[complete, {ids!r}])
-    model = make_model(numeric, categorical)
-    scores = cross_val_predict(model, X, y, cv=PredefinedSplit(fold), method={method!r})
-    return roc_auc_score(y, scores, multi_class="ovr"), model.fit(X, y)
-'''
-_IMPORTS = """import numpy as np
-import pandas as pd
-from scipy.sparse import coo_array, csgraph
-from sklearn.compose import ColumnTransformer
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import PredefinedSplit, StratifiedKFold, cross_val_predict
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-
-
-"""
-
-
-def _code(table: pd.DataFrame, chosen: Selection, numeric: list[str], categorical: list[str]) -> str:
-    def mapping(name: str, clean: pd.Series) -> dict[Any, Any]:
-        first = clean.notna() & ~table[name].duplicated()
-        cells = [
-            cell.item() if isinstance(cell, np.generic) else cell for cell in table[name][first].tolist()
-        ]
-        return dict(zip(cells, clean[first], strict=True))
-
-    classes = mapping(chosen.target, chosen.labels)
-    return _IMPORTS + _CODE.format(
-        folds=inspect.getsource(folds.assign_folds),
-        model=inspect.getsource(make_model),
-        numeric=numeric,
-        categorical=categorical,
-        features=list(chosen.features),
-        spellings={name: mapping(name, chosen.features[name]) for name in categorical},
-        target=chosen.target,
-        classes={cell: chosen.classes.index(name) for cell, name in classes.items()},
-        ids=chosen.ids,
-        method="decision_function" if len(chosen.classes) == 2 else "predict_proba",
-    )
 
 
 @contextmanager
@@ -219,7 +145,7 @@ def _model(table: pd.DataFrame, chosen: Selection, say: Progress) -> Report:
 
     say("Estimating the coefficients…")
     coefficients, cautions = estimate(X, y, classes)
-    code = _code(table, chosen, numeric, list(widths))
+    code = as_code(table, chosen, numeric, list(widths), None if followers else max(count, 2))
     references = {name: levels(X[name])[0] for name in widths}
     return Report(
         chosen.target,

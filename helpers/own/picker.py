@@ -1,7 +1,7 @@
 """Widgets that choose a file, a target and features, and run `analyze` on them."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ _EVERY_CLASS = "(all classes: softmax)"
 class Picker:
     """A form for `read_table` and `analyze`. The last table and report are `table` and `report`."""
 
-    def __init__(self, path: str | Path | None = None, target: str | None = None) -> None:
+    def __init__(self, path: str | Path | None = None, target: str | None = None, features: Sequence[str] | None = None) -> None:
         self.table: pd.DataFrame | None = None
         self.report: Report | None = None
         self.explorer: Live | None = None
@@ -67,6 +67,8 @@ class Picker:
             if target not in self.table:
                 raise ValueError(f"there is no column {target!r}; the table has {', '.join(self.table)}")
             self.target.value = target
+        if features is not None and self.table is not None:
+            self.features.value = tuple(features)
 
     def _say(self, message: str) -> None:
         self.status.value = f'<div role="status" style="line-height:1.5;padding:4px">{as_html(message)}</div>'
@@ -96,13 +98,18 @@ class Picker:
 
     def _typed(self) -> None:
         self._upload = None
-        self._load()
+        self._new_file()
 
     def _uploaded(self) -> None:
         files = self.upload.value  # a dict by name in ipywidgets 7, a tuple in 8
         for name, file in files.items() if isinstance(files, dict) else ((f["name"], f) for f in files):
             self._upload, self.path.value = (name, bytes(file["content"])), ""
-            self._load()
+            self._new_file()
+
+    def _new_file(self) -> None:
+        for box in self.options.values():
+            box.value = ""
+        self._load()
 
     def _load(self) -> None:
         self.table, self.button.disabled = None, True
@@ -113,12 +120,12 @@ class Picker:
             return self._say("Type a path or upload a file.")
         self._say("Reading…")
         given: dict[str, Any] = {
-            key: box.value.replace("\\t", "\t") for key, box in self.options.items() if box.value
+            key: box.value.strip("\"'").replace("\\t", "\t") for key, box in self.options.items() if box.value
         }
         if "header" in given:
             given["header"] = int(given["header"])
         self.table = read_table(io.BytesIO(self._upload[1]) if self._upload else name, **given)
-        self._read = f"table = helpers.read_table({name!r}{_keywords(given)})"
+        self._read = f"import helpers\n\nmy_table = helpers.read_table({name!r}{_keywords(given)})"
         few = [name for name, x in self.table.items() if 1 < x.nunique() <= MAX_CLASSES]
         self.target.options = list(self.table)
         self.target.value = (few or list(self.table))[-1]
@@ -147,15 +154,14 @@ class Picker:
         self._say(f"{len(self.table):,} rows. Ctrl-click or ⌘-click changes the features.")
 
     def _analyse(self) -> None:
+        chosen = list(dict.fromkeys([*self.features.value, *self.categorical.value]))
         choice: dict[str, Any] = {
             "positive": self._positive(),
-            "features": None
-            if set(self.features.value) == set(self._suggested)
-            else list(self.features.value),
+            "features": None if set(chosen) == set(self._suggested) else chosen,
             "categorical": list(self.categorical.value) or None,
         }
         self.report = analyze(self.table, self.target.value, **choice, progress=self._say)
-        self.call = f"{self._read}\nreport = helpers.analyze(table, {self.target.value!r}{_keywords(choice)})"
+        self.call = f"{self._read}\nmy_report = helpers.analyze(my_table, {self.target.value!r}{_keywords(choice)})"
         self.result.value = (
             '<p>The same in code:</p><pre style="padding:8px;line-height:1.4;white-space:pre-wrap;'
             f'background:#8882">{as_html(self.call)}</pre>{self.report._repr_html_()}'

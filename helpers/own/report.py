@@ -31,6 +31,11 @@ def _rounded(value: float) -> str:
     return "none" if np.isnan(value) else "> 1e+308" if np.isinf(value) else f"{value:.4g}"
 
 
+def _ratio(value: float) -> str:
+    """An odds ratio, with digits enough to show which side of 1 it is on: per dollar, it is very near."""
+    return f"{value:.{2 - int(np.log10(abs(value - 1)))}f}" if 1e-12 < abs(value - 1) < 1e-3 else _rounded(value)
+
+
 def _grid(frame: pd.DataFrame) -> str:
     def row(name: object, cells: Iterable[object], tag: str) -> str:
         rest = "".join(f'<{tag} style="{_CELL}right">{as_html(cell)}</{tag}>' for cell in cells)
@@ -148,6 +153,8 @@ class Report:
             yield "Performance", [how, beside, self.confusion]
         coef, se = self.coefficients["coef"], self.coefficients["se"]
         shown = self.coefficients.assign(coef=coef.mask(coef.abs() < 1e-9 * se, 0)).map(_rounded)
+        ratios = ["odds_ratio", "ci_low", "ci_high"]
+        shown[ratios] = self.coefficients[ratios].map(_ratio)
         shown.index = [term if isinstance(term, str) else ": ".join(term) for term in shown.index]
         reference = ", ".join(f"{name}={level}" for name, level in self.references.items())
         yield (

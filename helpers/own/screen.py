@@ -19,6 +19,8 @@ _OBVIOUS = [
     ("false", "true"),
     ("no", "yes"),
     ("n", "y"),
+    ("n", "yes"),
+    ("no", "y"),
     ("아니오", "예"),
     ("아니요", "예"),
 ]
@@ -173,6 +175,21 @@ def _doubt(x: pd.Series, y: np.ndarray) -> tuple[str, bool]:
     return f"it alone gets {skill:.0%} right: check that it is no leak" if skill >= 0.95 else "", False
 
 
+def _unvarying(x: pd.Series) -> str:
+    if x.count() and x.hasnans:
+        return f"it holds one value and {x.isna().sum():,} blanks; if a blank means no, write that in"
+    return "it never varies" if x.count() else "it is empty"
+
+
+def _codes_for_unknown(x: pd.Series) -> list[str]:
+    """Values such as 999 that lie further from the other values than those lie from each other."""
+    suspect = x.isin([99, 999, 9999, 99999, -9, -99, -999, -9999])
+    if not suspect.any() or (rest := x[~suspect]).nunique() < 2:
+        return []
+    low, high = rest.min(), rest.max()
+    return [label(float(value)) for value in x[suspect].unique() if not 2 * low - high <= value <= 2 * high - low]
+
+
 def screen(
     table: pd.DataFrame,
     target: str,
@@ -192,7 +209,7 @@ def screen(
         x, fault = (categories(table[name]), "") if name in categorical else _typed(table[name])
         identifier = not fault and name not in categorical and _identifies(name, x)
         if fault or x.nunique() < 2:
-            faults[name] = fault or ("it never varies" if x.count() else "it is empty")
+            faults[name] = fault or _unvarying(x)
         elif identifier and x.dtype != float:
             faults[name] = f"it looks like an identifier or free text ({x.nunique():,} different values)"
         elif identifier:
@@ -207,12 +224,16 @@ def screen(
     chosen.notes += [f"{name!r} is left out: {fault}." for name, fault in faults.items()]
     for name, x in columns.items():
         if name not in chosen.features:
-            chosen.notes.append(f"{name!r} is left out: {doubts[name]}. List it in features= to keep it.")
+            chosen.notes.append(f"{name!r} is left out: {doubts[name]}. Name it among the features to keep it.")
             continue
         if doubts[name]:
             chosen.notes.append(f"{name!r} is in the model, but {doubts[name]}.")
         if x.dtype == float and (stray := levels(categories(table[name][x.isna()]))):
             chosen.notes.append(f"{name!r} is read as numbers, with {quoted(stray)} counted as missing.")
+        if x.dtype == float and (codes := _codes_for_unknown(x)):
+            chosen.notes.append(
+                f"{name!r} has {quoted(codes)}, far from its other values. If that means unknown, empty those cells."
+            )
     unused = table.columns.drop([target, *chosen.features])
     chosen.ids = [name for name in unused if _groups_rows(name, table[name])]
     return chosen

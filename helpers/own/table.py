@@ -18,6 +18,7 @@ from .values import MISSING, decimal_mark, is_code, number, parse, trim
 
 MAX_MB = 600
 _ENCODINGS = ["utf-8", "cp949", "cp1252"]  # after a byte-order mark, the first that fits
+_EVERYDAY_HANGUL = re.compile(rb"[\xb0-\xc8][\xa1-\xfe]")  # in CP949; "öß" and "°C" are valid there too
 Row = tuple[int, list[str]]  # the line on which a row ends, and its cells
 
 
@@ -51,6 +52,8 @@ def _utf8(raw: bytes, encoding: str | None) -> bytes:
     text = found.unicode_markup or ""
     if "\0" in text or found.contains_replacement_characters:
         raise ValueError("this is not a text file; save it as CSV or .xlsx, or name its encoding=")
+    if not encoding and found.original_encoding == "cp949" and not _EVERYDAY_HANGUL.search(raw):
+        raise ValueError('the file fits two encodings. Pass encoding="cp1252" (Western) or encoding="cp949" (Korean)')
     return text.encode()
 
 
