@@ -12,6 +12,13 @@ from tools.lab import Lab, Notebook
 from .sliders import PROBE
 
 MOVES, RERUNS = 1000, 20
+# glibc keeps freed picture buffers for reuse, which swings the process's size by tens of megabytes.
+RELEASE = """
+import ctypes, gc, platform, psutil
+gc.collect()
+if platform.libc_ver()[0] == "glibc":
+    ctypes.CDLL("libc.so.6").malloc_trim(0)
+"""
 
 
 def import_seconds(code: str) -> float:
@@ -27,7 +34,7 @@ def import_cell(lesson: Path) -> str:
 
 
 def _usage(notebook: Notebook) -> tuple[float, int]:
-    resident = notebook.evaluate("psutil.Process().memory_info().rss", "import gc, psutil; gc.collect()")
+    resident = notebook.evaluate("psutil.Process().memory_info().rss", RELEASE)
     return resident / 1e6, notebook.open_widgets()
 
 
