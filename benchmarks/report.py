@@ -27,15 +27,7 @@ def _error(groups: list[list[float]]) -> float:
 
 
 def slider_table(sliders: Iterable[Samples]) -> str:
-    head = [
-        "Slider",
-        "Latency, ms",
-        "Standard error",
-        "Samples",
-        "Drag, frames/s",
-        "Settles, ms",
-        "kB a frame",
-    ]
+    head = ["Slider", "Latency, ms", "Standard error", "Samples", "Drag, frames/s", "Settles, ms", "kB a frame"]
     rows = [
         [
             s.name,
@@ -88,12 +80,7 @@ def slider_targets(race: Race) -> Iterator[Target]:
 def memory_targets(gained: dict[str, tuple[float, int]]) -> Iterator[Target]:
     for what, (megabytes, widgets) in gained.items():
         target = f"no growth (under {NOISE_MB:g} MB, no widgets)"
-        yield (
-            what,
-            target,
-            f"{megabytes:+.2f} MB, {widgets:+d} widgets",
-            megabytes < NOISE_MB and widgets <= 0,
-        )
+        yield (what, target, f"{megabytes:+.2f} MB, {widgets:+d} widgets", megabytes < NOISE_MB and widgets <= 0)
 
 
 def summary(targets: Iterable[Target]) -> str:

@@ -23,8 +23,8 @@ import numpy as np
 from helpers import explore, sigmoid
 
 rng = np.random.default_rng(0)
-scores = sigmoid(rng.normal(-1, 2, 1_000_000))
-explore.costs((rng.random(len(scores)) < scores).astype(int), scores)
+scores = rng.normal(-1, 2, 1_000_000)
+explore.costs((rng.random(len(scores)) < sigmoid(scores)).astype(int), scores)
 """
 
 

@@ -23,11 +23,7 @@ def own(close: Callable[[], None]) -> None:
 
 def close_all(widget: widgets.Widget) -> None:
     """Close a widget with its children, and the layout and style widgets that each of them has."""
-    for part in (
-        *getattr(widget, "children", ()),
-        getattr(widget, "layout", None),
-        getattr(widget, "style", None),
-    ):
+    for part in (*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)):
         if part is not None:
             close_all(part)
     widget.close()

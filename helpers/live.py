@@ -124,12 +124,8 @@ class Live:
             picture, words = self._render()
         except Exception as error:  # a widget callback has no cell to print to, so show it here
             place = traceback.extract_tb(error.__traceback__)
-            culprit = (
-                [frame for frame in place if frame.name == getattr(self._draw, "__name__", "")] or place
-            )[-1]
-            self.error = (
-                f"{type(error).__name__}: {error} (in {culprit.name}, line {culprit.lineno}: {culprit.line})"
-            )
+            culprit = ([frame for frame in place if frame.name == getattr(self._draw, "__name__", "")] or place)[-1]
+            self.error = f"{type(error).__name__}: {error} (in {culprit.name}, line {culprit.lineno}: {culprit.line})"
             self.marks, self.notes = [], [Note(self.error)]
             picture, words = "", _BOX.format("alert", escape(self.error), c="#d55e00")
         self.moving.value = (
@@ -141,9 +137,7 @@ class Live:
         frame = self._draw(**values)
         for item in frame if isinstance(frame, Iterable) else [frame]:
             if not isinstance(item, Mark | Note):
-                raise TypeError(
-                    f"the function must return Line, Dots, Area, Text or Note, not {type(item).__name__}"
-                )
+                raise TypeError(f"the function must return Line, Dots, Area, Text or Note, not {type(item).__name__}")
             (self.marks if isinstance(item, Mark) else self.notes).append(item)  # type: ignore[arg-type]
         self.numbers = {name: value for note in self.notes for name, value in note.filed.items()}
         words = "<br>".join(note.html() for note in self.notes)
@@ -175,10 +169,7 @@ class Live:
         still = png(self.fig, caption(lines))
         for artist in extras:
             artist.remove()
-        data = cells.view(self.widget) | {
-            "image/png": base64.b64encode(still).decode(),
-            "text/plain": repr(self),
-        }
+        data = cells.view(self.widget) | {"image/png": base64.b64encode(still).decode(), "text/plain": repr(self)}
         return data, {"image/png": {"width": WIDTH, "alt": self.fig.alt}}
 
     def close(self) -> None:

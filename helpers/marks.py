@@ -94,9 +94,7 @@ class Line(Mark):
 
     def plot(self, **options: Any) -> Any:
         style = "--" if self.dashed else "-"
-        return self.ax.plot(*self.points().T, ls=style, color=self.color, lw=self.width, zorder=5, **options)[
-            0
-        ]
+        return self.ax.plot(*self.points().T, ls=style, color=self.color, lw=self.width, zorder=5, **options)[0]
 
 
 @dataclass
@@ -116,10 +114,8 @@ class Dots(Mark):
         return f'<path d="{path}" stroke="{color}" stroke-width="{1.5 * POINT:.0f}"{fill}/>'
 
     def plot(self, **options: Any) -> Any:
-        look = {"ms": self.size, "mew": 1.5, "mfc": "none" if self.hollow else self.color, "zorder": 5}
-        return self.ax.plot(*self.points().T, ls="", marker=self.marker, color=self.color, **look | options)[
-            0
-        ]
+        look: dict[str, Any] = {"ms": self.size, "mew": 1.5, "mfc": "none" if self.hollow else self.color, "zorder": 5}
+        return self.ax.plot(*self.points().T, ls="", marker=self.marker, color=self.color, **look | options)[0]
 
 
 @dataclass
@@ -158,15 +154,13 @@ class Text(Mark):
     def plot(self, **options: Any) -> Any:
         x, y = self.points()[0]
         look: dict[str, Any] = {"ha": self.align, "va": "center", "size": self.size, "zorder": 5}
-        return self.ax.text(
-            x, y, self.text, color=self.color, parse_math=False, clip_on=True, **look | options
-        )
+        return self.ax.text(x, y, self.text, color=self.color, parse_math=False, clip_on=True, **look | options)
 
 
 class Note:
     """A line of text under the figure: `Note("loss {loss:.3f}", loss=0.25)`. NaN reads "undefined".
 
-    Where several notes use the same names, a second argument "mse" files this one's loss as `mse_loss` in `Live.numbers`.
+    Where notes share names, a second argument such as "mse" files this loss as `mse_loss` in `Live.numbers`.
     """
 
     def __init__(self, template: str, about: str = "", /, **numbers: Any) -> None:
@@ -182,9 +176,7 @@ class Note:
             yield words, "undefined" if value != value else format(value, spec or "")
 
     def html(self) -> str:
-        return "".join(
-            escape(words) + (value and f"<b>{escape(value)}</b>") for words, value in self._parts()
-        )
+        return "".join(escape(words) + (value and f"<b>{escape(value)}</b>") for words, value in self._parts())
 
     def __str__(self) -> str:
         return "".join(words + value for words, value in self._parts())
@@ -203,13 +195,7 @@ def overlay(marks: Iterable[Mark]) -> str:
 
 
 def bars(
-    ax: Axes,
-    x: ArrayLike,
-    top: ArrayLike,
-    color: str,
-    width: float = 0.7,
-    base: ArrayLike = 0,
-    alpha: float = 0.85,
+    ax: Axes, x: ArrayLike, top: ArrayLike, color: str, width: float = 0.7, base: ArrayLike = 0, alpha: float = 0.85
 ) -> Area:
     """Upright bars centred on x, from `base` to `top`."""
     height = np.reshape(top, (-1, 1)) * (0, 1, 1, 0) + np.reshape(base, (-1, 1)) * (1, 0, 0, 1)

@@ -68,7 +68,7 @@ class Ranking:
         beaten = sum(self.negative.searchsorted(self.positive, side).sum() for side in ("left", "right"))
         return float(beaten / (2 * len(self.negative) * len(self.positive)))
 
-    def above(self, cuts: ArrayLike) -> tuple[Array, Array]:
+    def above(self, cuts: ArrayLike) -> tuple[Any, Any]:
         """How many positives, and how many negatives, score at least each cut."""
         tp, fp = (len(z) - z.searchsorted(np.asarray(cuts)) for z in (self.positive, self.negative))
         return tp, fp

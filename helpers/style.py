@@ -32,9 +32,7 @@ class Canvas(Figure):
         return data, {"image/png": {"width": WIDTH, "alt": self.alt}}
 
 
-def canvas(
-    panels: int = 1, alt: str = "", *, rows: int = 1, height: int = 330, **options: Any
-) -> tuple[Canvas, Any]:
+def canvas(panels: int = 1, alt: str = "", *, rows: int = 1, height: int = 330, **options: Any) -> tuple[Canvas, Any]:
     """A figure and its axes: one Axes, or a list of `rows` times `panels` of them.
 
     `alt` describes the picture for those who cannot see it; `options` go to `Figure.subplots`.

@@ -14,9 +14,7 @@ def numbers(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} must hold only numbers: {error}") from None
     missing = np.isnan(array)
     if missing.any():
-        raise ValueError(
-            f"{name} contains NaN ({missing.sum()} of {array.size}); drop or fill missing values"
-        )
+        raise ValueError(f"{name} contains NaN ({missing.sum()} of {array.size}); drop or fill missing values")
     return array
 
 

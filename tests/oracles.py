@@ -161,7 +161,12 @@ def likelihood(g, w, b, threshold):
 
 def divergence(g, truth_q, forecast_p):
     q, p = [truth_q, 1 - truth_q], [forecast_p, 1 - forecast_p]
-    return {"cross": -np.dot(q, np.log(p)), "entropy": stats.entropy(q), "kl": stats.entropy(q, p), "back": stats.entropy(p, q)}
+    return {
+        "cross": -np.dot(q, np.log(p)),
+        "entropy": stats.entropy(q),
+        "kl": stats.entropy(q, p),
+        "back": stats.entropy(p, q),
+    }
 
 
 def groups(g, w, b, threshold):
@@ -179,7 +184,10 @@ def margin_losses(g, w, b, threshold):
 def moved_point(g, position):
     points = [np.array(g.start), np.array(g.start) * (1 - position) + np.array(g.end) * position]
     tables = [(np.vstack([g.X, point]), np.append(g.y, 1)) for point in points]
-    svms, logregs = [SVC(kernel="linear", tol=1e-9).fit(*table) for table in tables], [_logreg(*table) for table in tables]
+    svms, logregs = (
+        [SVC(kernel="linear", tol=1e-9).fit(*table) for table in tables],
+        [_logreg(*table) for table in tables],
+    )
     moved = [np.linalg.norm(np.append(a.coef_ - b.coef_, a.intercept_ - b.intercept_)) for a, b in (svms, logregs)]
     margin, p = svms[1].decision_function(points[1:])[0], logregs[1].predict_proba(points[1:])[0, 1]
     return {"margin": margin, "svm_moved": moved[0], "p": p, "logistic_moved": moved[1]}
@@ -187,7 +195,14 @@ def moved_point(g, position):
 
 def weight_paths(g, C):
     l2, l1 = g.l2[g.Cs.index(C)], g.l1[g.Cs.index(C)]
-    return {"L2_d": len(l2), "L1_d": len(l1), "L2_used": sum(l2 != 0), "L2_top": max(abs(l2)), "L1_used": sum(l1 != 0), "L1_top": max(abs(l1))}
+    return {
+        "L2_d": len(l2),
+        "L1_d": len(l1),
+        "L2_used": sum(l2 != 0),
+        "L2_top": max(abs(l2)),
+        "L1_used": sum(l1 != 0),
+        "L1_top": max(abs(l1)),
+    }
 
 
 def polynomial(g, degree, C, w, b, threshold):

@@ -93,14 +93,7 @@ def test_rows_left_out_are_counted_by_reason():
 
 @pytest.mark.parametrize(
     "no, yes, positive",
-    [
-        (0, 1, None),
-        (False, True, None),
-        ("No", "YES", None),
-        (2.0, 1.0, 1),
-        ("b", "a", "A"),
-        (False, True, 1),
-    ],
+    [(0, 1, None), (False, True, None), ("No", "YES", None), (2.0, 1.0, 1), ("b", "a", "A"), (False, True, 1)],
 )
 def test_the_positive_class(plain, no, yes, positive):
     table = patients()

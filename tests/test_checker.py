@@ -62,9 +62,7 @@ def mark(name, answer):
     """Check a whole cell, if it defines `f`, or else a body whose last `; `-separated part is returned."""
     if not answer.startswith("f = ") and "def f(" not in answer:
         *steps, result = answer.split("; ")
-        answer = f"def f({HEADS[name]}):\n" + "".join(
-            f"    {line}\n" for line in [*steps, f"return {result}"]
-        )
+        answer = f"def f({HEADS[name]}):\n" + "".join(f"    {line}\n" for line in [*steps, f"return {result}"])
     return check(name, cell(answer))
 
 
@@ -322,10 +320,7 @@ WRONG = {
         ("standardise both", edit(CLASSIFIER, "new = (new - m) / s", "")),
         ("standardise both", edit(CLASSIFIER, "axis=0", "")),
         ("own statistics", edit(CLASSIFIER, "(new - m) / s", "(new - new.mean(0)) / new.std(0)")),
-        (
-            "single new row",
-            edit(CLASSIFIER, "return sig(new @ w + b)", "return list(sig(new @ w + b).squeeze())"),
-        ),
+        ("single new row", edit(CLASSIFIER, "return sig(new @ w + b)", "return list(sig(new @ w + b).squeeze())")),
     ],
     "kl": [
         ("sign is flipped", "np.sum(q * log(p / q))"),
@@ -410,15 +405,7 @@ def test_a_fixed_result_never_passes_or_breaks_the_check(name, result):
 
 @pytest.mark.parametrize(
     "body",
-    [
-        "...",
-        "pass",
-        '"""Doc."""',
-        '"""Doc."""\n    ...',
-        "return ...",
-        "return ..., ...",
-        "raise NotImplementedError",
-    ],
+    ["...", "pass", '"""Doc."""', '"""Doc."""\n    ...', "return ...", "return ..., ...", "raise NotImplementedError"],
 )
 def test_a_stub_is_not_attempted(body):
     verdict = mark("bce", f"def f(y, p):\n    {body}")
@@ -444,19 +431,11 @@ def test_a_placeholder_is_not_attempted(answer):
         ("bce", "round(metrics.log_loss(y, p, labels=[0, 1]), 2)", "rounded"),
         ("bce", "-mean(y * log(p) + (1 - y) * log(p - 1) if len(y) > 1 else 0)", "`nan`"),
         ("bce", "def f(p, y):\n    return -mean(y * log(p) + (1 - y) * log(1 - p))", "order `y, p`"),
-        (
-            "bce",
-            "y = np.array([1, 0])\ndef f(labels, p):\n    return -mean(log(abs(1 - y - p)))",
-            "reads `y`",
-        ),
+        ("bce", "y = np.array([1, 0])\ndef f(labels, p):\n    return -mean(log(abs(1 - y - p)))", "reads `y`"),
         ("fit", "lr = 0.5\n" + edit(FIT, "rate *", "lr *"), "reads `lr`"),
         ("fit", edit(FIT, "np.zeros(", "np.random.default_rng().normal(size="), "different result each time"),
         ("fit", edit(FIT, "return w, b", "return w, b, e"), "should be a pair `(w, b)`"),
-        (
-            "predict_proba",
-            "def g(z): ...\ndef f(X, w, b):\n    return g(X @ w + b)",
-            "`g`, which is not written",
-        ),
+        ("predict_proba", "def g(z): ...\ndef f(X, w, b):\n    return g(X @ w + b)", "`g`, which is not written"),
         ("sigmoid", "sig(z) if z > 0 else 1 - sig(-z)", "only one number fits"),
         ("sigmoid", "1 / (1 + math.exp(-z))", "only one number fits"),
     ],

@@ -9,18 +9,38 @@ from scipy import optimize
 from scipy.special import expit
 
 REFERENCE = {
-    "01": ["[-0.13 -0.01 0.11 0.23 0.7 0.93 1.17]", "[0.26 0.29 0.32 0.34 0.45 0.5 0.55 1.29]", "predictions: [0 0 0 0 0 1 1 1]"],
+    "01": [
+        "[-0.13 -0.01 0.11 0.23 0.7 0.93 1.17]",
+        "[0.26 0.29 0.32 0.34 0.45 0.5 0.55 1.29]",
+        "predictions: [0 0 0 0 0 1 1 1]",
+    ],
     "02": ["probability 0.8 odds 4.00 to 1", "overflow"],
-    "03": ["w = 1.7331, b = -3.9538, loss 0.2584", "w = -0.0694, b = 0.2490, loss 0.2345", "w = -0.0886, b = 0.2956", "458 hits", "and BCE of 0 "],
+    "03": [
+        "w = 1.7331, b = -3.9538, loss 0.2584",
+        "w = -0.0694, b = 0.2490, loss 0.2345",
+        "w = -0.0886, b = 0.2956",
+        "458 hits",
+        "and BCE of 0 ",
+    ],
     "04": ["loss 0.693 at the start, 0.019 at the end", "0.001 0.003 0.012 0.050 0.941 0.996 1.000"],
     "05": ["[0.659 0.242 0.099]", "within 0.001 of scikit-learn: True"],
     "06": ["labels 0 and 1 mean: malignant benign", "TPR 0.8, FPR 0.1", "by counting pairs 0.9585, by area 0.9585"],
-    "07": ["surprise 0.105 (with base-10 logarithms, 0.05)", "surprise 1.204 (with base-10 logarithms, 0.52)", "entropy 0.000, KL 1.204"],
+    "07": [
+        "surprise 0.105 (with base-10 logarithms, 0.05)",
+        "surprise 1.204 (with base-10 logarithms, 0.52)",
+        "entropy 0.000, KL 1.204",
+    ],
     "08": ["10 of the 43 penguins", "SVM: [ 1.9 -0.54 -1.01] becomes [ 1.9 -0.54 -1.01]"],
-    "09": ["test accuracy 0.9737", "3 of 114 wrong. Missed cancers: 2.", "raw converged: False scaled converged: True", "L1: 9 of 30", "'logisticregression__C': 1}"],
+    "09": [
+        "test accuracy 0.9737",
+        "3 of 114 wrong. Missed cancers: 2.",
+        "raw converged: False scaled converged: True",
+        "L1: 9 of 30",
+        "'logisticregression__C': 1}",
+    ],
     "10": ["fraud is 0.1% of the payments", "'all normal': accuracy 99.9%"],
     "11": ["intercept 15.0429 7.3786", "temperature_f -0.2322 0.1082", "23 flights"],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("number", REFERENCE)
@@ -158,3 +178,12 @@ def test_11_newton_band_and_separation():
     fits = [show("11", "separation", hours=hours / 10) for hours in range(5, 20)]
     assert rising([fit.w for fit in fits]) and rising([fit.se for fit in fits])
     assert vars(show("11", "separation", hours=2)) == {}
+
+
+def test_12_threshold_and_costs():
+    assert show("12", "dashboard", threshold=0.99).precision == 1
+    best = min((show("12", "costs", cost_FP=10, threshold=t / 50).cost, t / 50) for t in range(51))
+    assert best[1] > 0.7
+    odds = run("12").variables["report"].coefficients
+    assert round(odds.odds_ratio["bill_depth_mm"]) == 5
+    assert odds.ci_low["flipper_length_mm"] < 1 < odds.ci_high["flipper_length_mm"]

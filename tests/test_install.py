@@ -119,9 +119,7 @@ def test_make_refuses_an_old_python(make, tmp_path):
 def test_the_wheel_carries_the_lessons_and_data(published):
     with zipfile.ZipFile(published["wheel"]) as wheel:
         names = {name for name in wheel.namelist() if ".dist-info/" not in name}
-    course = {
-        f"helpers/course/{path.relative_to(ROOT).as_posix()}" for path in [*LESSONS, *ROOT.glob("data/*")]
-    }
+    course = {f"helpers/course/{path.relative_to(ROOT).as_posix()}" for path in [*LESSONS, *ROOT.glob("data/*")]}
     assert course | {"helpers/exercises/questions.toml"} <= names
     assert all(name.startswith("helpers/") for name in names)
 

@@ -42,7 +42,10 @@ def unsupported(book):
         sections += [[head, NOT_A_RESULT.sub("", text), ""] for head, text in zip(rest[::2], rest[1::2], strict=True)]
     everything, found = " ".join(section[2] for section in sections), []
     for heading, prose, evidence in sections:
-        shown = [value(token) for token in NUMBER.findall(everything if heading in ("", "Exercises", "Summary") else evidence)]
+        shown = [
+            value(token)
+            for token in NUMBER.findall(everything if heading in ("", "Exercises", "Summary") else evidence)
+        ]
         for token in NUMBER.findall(prose):
             digits = len(token.rstrip("%").partition(".")[2]) + 2 * token.endswith("%")
             plain = re.fullmatch(r"-?(\d|10)|0\.5|95%", token)
@@ -80,7 +83,10 @@ def test_readable_without_a_kernel(number):
 def test_links_lead_to_the_neighbours(number):
     names = [path.name for path in LESSONS.values()]
     here = names.index(LESSONS[number].name)
-    assert re.findall(r"\]\((.*?)\)", cells(number)[-1].source) == names[max(here - 1, 0) : here] + names[here + 1 : here + 2]
+    assert (
+        re.findall(r"\]\((.*?)\)", cells(number)[-1].source)
+        == names[max(here - 1, 0) : here] + names[here + 1 : here + 2]
+    )
     linked = {link for cell in cells(number) for link in re.findall(r"\]\((\S+\.ipynb)\)", cell.source)}
     assert linked <= set(names)
     assert number != "00" or linked == set(names[1:])

@@ -60,7 +60,11 @@ def test_a_wrong_function_is_told_why(draw, cause):
 
 def test_bad_values_are_refused_and_change_nothing():
     live = figure(lambda ax, w, k: [Note("{k}", k=k)], w=(0, 1, 0.5), k=Choice([1, 2]))
-    for values, cause in [({"v": 1}, "no control called 'v'"), ({"w": 2}, "from 0 to 1"), ({"w": 1, "k": 3}, "one of 1, 2")]:
+    for values, cause in [
+        ({"v": 1}, "no control called 'v'"),
+        ({"w": 2}, "from 0 to 1"),
+        ({"w": 1, "k": 3}, "one of 1, 2"),
+    ]:
         with pytest.raises(ValueError, match=cause):
             live.set(**values)
     assert live.values == {"w": 0.5, "k": 1}
@@ -69,7 +73,9 @@ def test_bad_values_are_refused_and_change_nothing():
 
 
 def test_gaps_and_infinities_break_a_line():
-    live = figure(lambda ax, w: [Line(ax, range(6), [0, 1, np.nan, np.inf, 0, 1]), Area(ax, [], []), Dots(ax, np.nan, 1)])
+    live = figure(
+        lambda ax, w: [Line(ax, range(6), [0, 1, np.nan, np.inf, 0, 1]), Area(ax, [], []), Dots(ax, np.nan, 1)]
+    )
     assert [path.count("M") for path in re.findall(r' d="(.*?)"', live.moving.value)] == [2, 0, 0]
 
 

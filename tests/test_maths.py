@@ -55,7 +55,9 @@ def test_losses_match_scikit_learn(example):
 
 
 @seeded
-@given(labelled(st.integers(-3, 3)), st.sampled_from([-2, 0, 0.5]), st.integers(-2, 2), st.sampled_from([0, 0.2, 0.5, 1]))
+@given(
+    labelled(st.integers(-3, 3)), st.sampled_from([-2, 0, 0.5]), st.integers(-2, 2), st.sampled_from([0, 0.2, 0.5, 1])
+)
 def test_ranking_with_ties_matches_scikit_learn(example, w, b, threshold):
     y, z = example
     assert roc_auc(y, z) == pytest.approx(metrics.roc_auc_score(y, z))

@@ -21,9 +21,7 @@ def upload(form, name, content):
         form.upload.metadata, form.upload.data = [about], [content]
         form.upload._counter += 1
     else:
-        form.upload.value = [
-            about | {"content": memoryview(content), "last_modified": datetime.datetime.now()}
-        ]
+        form.upload.value = [about | {"content": memoryview(content), "last_modified": datetime.datetime.now()}]
 
 
 def test_the_call_that_is_shown_gives_the_same_report(picker):
@@ -52,9 +50,7 @@ def test_the_explorer_follows_its_sliders(picker):
 def test_an_upload_waits_for_the_positive_class(picker):
     rows = "".join(f"{20 + i * 7 % 45};{'합격' if i % 3 else '<b>불합격'}\n" for i in range(60))
     upload(picker, "시험.csv", f"나이;결과\n{rows}".encode("cp949"))
-    assert (
-        picker.target.value == "결과" and picker.button.disabled and "positive class" in picker.status.value
-    )
+    assert picker.target.value == "결과" and picker.button.disabled and "positive class" in picker.status.value
     picker.positive.value = "합격"
     picker.button.click()
     assert picker.report.rows_used == 60 and "<b>불합격" not in picker.result.value

@@ -66,8 +66,7 @@ def test_encoding_settles_bytes_that_are_valid_in_two():
 
 
 @pytest.mark.parametrize(
-    "text, point, comma",
-    [("x;y\n1.234;0\n950;1\n", 1.234, 1234), ('x,y\n"1,234",0\n950,1\n', 1234, 1.234)],
+    "text, point, comma", [("x;y\n1.234;0\n950;1\n", 1.234, 1234), ('x,y\n"1,234",0\n950,1\n', 1234, 1.234)]
 )
 def test_a_thousand_or_a_decimal_is_never_guessed(text, point, comma):
     with pytest.raises(ValueError, match="'1.234' in column 'x'.*decimal="):
@@ -83,9 +82,7 @@ def test_the_decimal_mark_is_learnt_from_other_columns_and_late_rows():
 
 
 def test_words_that_look_missing_or_numeric():
-    table = read(
-        "region,pain,sex,zip,gene\nNA,None,NA,01234,AA\nEU,mild,male,10001,Aa\nAS,None,female,10001,aa\n"
-    )
+    table = read("region,pain,sex,zip,gene\nNA,None,NA,01234,AA\nEU,mild,male,10001,Aa\nAS,None,female,10001,aa\n")
     assert table == {
         "region": ["NA", "EU", "AS"],
         "pain": ["None", "mild", "None"],
@@ -121,9 +118,7 @@ def test_workbooks(tmp_path):
     with pd.ExcelWriter(file) as book:
         pd.DataFrame(EXPECTED).to_excel(book, sheet_name="patients", index=False, startrow=2, startcol=1)
         book.sheets["patients"]["A1"] = "Clinic survey"
-        pd.DataFrame({"x": [1.234, 2.345], "z": ["1,5", "2,5"]}).to_excel(
-            book, sheet_name="more", index=False
-        )
+        pd.DataFrame({"x": [1.234, 2.345], "z": ["1,5", "2,5"]}).to_excel(book, sheet_name="more", index=False)
     before = file.read_bytes()
     with pytest.raises(ValueError, match=r"\['patients', 'more'\].*sheet="):
         read_table(file)

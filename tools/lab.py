@@ -142,9 +142,7 @@ class Lab:
             page = context.new_page()
             workspace = secrets.token_hex(4)
             page.goto(f"{self.url}lab/workspaces/{workspace}/tree/{quote(path)}?token={self.token}")
-            page.wait_for_function(
-                f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
-            )
+            page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'")
             page.locator("#jupyterlab-splash").wait_for(state="detached")
             try:
                 yield Notebook(page)
@@ -176,9 +174,7 @@ def serve(command: list[str | Path], cwd: Path) -> Iterator[dict[str, Any]]:
         }
         with (
             (home / "log").open("wb") as log,
-            subprocess.Popen(
-                command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-            ) as server,
+            subprocess.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as server,
         ):
             try:
                 yield _await_start(server, home)

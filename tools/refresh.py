@@ -26,6 +26,6 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for notebook in map(Path, sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb"))):
+    for notebook in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):
         refresh(notebook)
         print(notebook.name)

@@ -68,11 +68,7 @@ def main() -> None:
         links = set_address(args.address, args.branch)
     except ValueError as error:
         parser.error(str(error))
-    shown = [
-        "no badges",
-        "a Binder badge (Colab opens notebooks only from GitHub)",
-        "Colab and Binder badges",
-    ]
+    shown = ["no badges", "a Binder badge (Colab opens notebooks only from GitHub)", "Colab and Binder badges"]
     print(f"Updated the setup cells. The README has {shown[len(links)]}. Commit and push the changes.")
 
 

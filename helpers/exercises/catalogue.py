@@ -411,11 +411,7 @@ EXERCISES["total_cost"] = Exercise(
     ],
     mistakes=[
         (TIE, lambda y, p, t, *costs: _cost(y, p > t, *costs)),
-        (
-            HALF,
-            lambda y, p, t, *costs: _cost(y, p >= 0.5, *costs),
-            lambda y, p, t, *costs: _cost(y, p > 0.5, *costs),
-        ),
+        (HALF, lambda y, p, t, *costs: _cost(y, p >= 0.5, *costs), lambda y, p, t, *costs: _cost(y, p > 0.5, *costs)),
         ("The two costs are swapped.", lambda y, p, t, a, b: _cost(y, p >= t, b, a)),
         ("This is the mean cost, not the total.", lambda y, p, t, *costs: _cost(y, p >= t, *costs) / len(y)),
         ("The false negatives cost nothing yet.", lambda y, p, t, a, b: _cost(y, p >= t, a, 0)),

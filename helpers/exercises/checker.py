@@ -154,9 +154,7 @@ def _diagnose(exercise: Exercise, answer: Function, runs: list[Run], wrong: Run)
     pair = isinstance(values[0], tuple)
     got, expected = [_numbers(run.value, pair) for run in runs], [_numbers(v, pair) for v in values]
     if _text(_run(answer, wrong.case).value) != _text(wrong.value):
-        return (
-            "The same input gives a different result each time. Is something random, or kept between calls?"
-        )
+        return "The same input gives a different result each time. Is something random, or kept between calls?"
     if len({_text(run.value) for run in runs}) == 1 and got[0]:
         return "Your function gives the same result for every input. Work it out from the arguments."
     results = [(a, b) for a, b in zip(got, expected, strict=True) if a and b]
@@ -190,9 +188,7 @@ def _failure(exercise: Exercise, answer: Function, run: Run, diagnosis: str) -> 
         fault.append(shorten(f"{type(run.error).__name__}: {run.error}", 300))
     notes = list(_notes(exercise, answer, run))
     paragraphs = [" ".join([diagnosis, *notes]), "\n".join(f"    {line}" for line in fault)]
-    return Verdict(
-        False, "\n\n".join(filter(None, [*paragraphs, "Here is an input that shows it:", example]))
-    )
+    return Verdict(False, "\n\n".join(filter(None, [*paragraphs, "Here is an input that shows it:", example])))
 
 
 def _notes(exercise: Exercise, answer: Function, run: Run) -> Iterator[str]:

@@ -49,7 +49,7 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
     )
     alt = "Three classes in their tinted regions, and the three probabilities along a line across the map."
     fig, (left, right) = canvas(2, alt, height=360, width_ratios=[5, 4])
-    plane = Plane(left, X, y, "Tinted: the answer. White: abstain", names, cells=40)
+    plane = Plane(left, X, y, "Tinted: the answer. White: abstain", names, cells=72)
     classes, along = list(names[2:]), np.linspace(*plane.limits[0], 50)
     height = X[:, 1].mean()
     left.axhline(height, color=INK, lw=0.8, ls=":")
@@ -57,10 +57,7 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
     Line(right, [], [], PURPLE, 1.3, dashed=True).plot(label="threshold")
     Dots(left, [], [], INK, size=9, hollow=True).plot(label="wrong")
     legend(fig)
-    fitted = [
-        (points @ W + bias).T.copy()
-        for points in (X, plane.grid, np.column_stack([along, 0 * along + height]))
-    ]
+    fitted = [(points @ W + bias).T.copy() for points in (X, plane.grid, np.column_stack([along, 0 * along + height]))]
 
     def draw(chosen: str, w: float, b: float, threshold: float) -> Frame:
         mine = (np.array(classes) == chosen)[:, None]
@@ -72,14 +69,13 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
         yield across(right, threshold, PURPLE)
         for k, p in enumerate(np.exp(path)):
             yield Line(right, along, p, CLASSES[k][0], 3.5 if mine[k, 0] else 1.3)
-            peak = int(np.clip(p.argmax(), 7, len(p) - 8))
+            peak = int(np.clip(p.argmax() - 8 * (p.max() < 0.5), 7, len(p) - 8))
             yield Text(right, along[peak], p[peak] + 0.06, CLASSES[k][0], classes[k])
         answered, right_class = data.max(axis=0) >= least, data.argmax(axis=0) == y
         counts = {"right": answered & right_class, "wrong": answered & ~right_class, "abstained": ~answered}
-        yield Dots(left, *X[counts["wrong"]].T, INK, size=9, hollow=True)
+        yield Dots(left, X[counts["wrong"], 0], X[counts["wrong"], 1], INK, size=9, hollow=True)
         yield Note(
-            "Right: {right}. Wrong: {wrong}. Abstained: {abstained}.",
-            **{k: int(v.sum()) for k, v in counts.items()},
+            "Right: {right}. Wrong: {wrong}. Abstained: {abstained}.", **{k: int(v.sum()) for k, v in counts.items()}
         )
 
     sliders = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-8, 8, 0, 0.1), "threshold": Slider(0, 1, 0, 0.01)}
@@ -100,9 +96,7 @@ def digit_weights(images: ArrayLike, digits: ArrayLike, W: ArrayLike) -> Canvas:
     fig, axes = canvas(10, alt, rows=2, height=250)
     for k in range(10):
         axes[k].imshow(images[np.asarray(digits) == k].mean(axis=0).reshape(8, 8), cmap="Greys")
-        shown = axes[10 + k].imshow(
-            W[:, k].reshape(8, 8), cmap="RdBu_r", vmin=-abs(W).max(), vmax=abs(W).max()
-        )
+        shown = axes[10 + k].imshow(W[:, k].reshape(8, 8), cmap="RdBu_r", vmin=-abs(W).max(), vmax=abs(W).max())
         axes[k].set_title(str(k))
     for ax in axes:
         ax.set(xticks=[], yticks=[])
@@ -110,7 +104,5 @@ def digit_weights(images: ArrayLike, digits: ArrayLike, W: ArrayLike) -> Canvas:
     axes[0].set_ylabel("average")
     axes[10].set_ylabel("weights")
     fig.colorbar(shown, ax=axes, label="weight", aspect=14, pad=0.01)
-    fig.suptitle(
-        "Ink on red counts for the digit, ink on blue against it", size=10.5, weight="bold", x=0.03, ha="left"
-    )
+    fig.suptitle("Ink on red counts for the digit, ink on blue against it", size=10.5, weight="bold", x=0.03, ha="left")
     return fig

@@ -14,7 +14,7 @@ from ..maths import descend, slope
 from ..newton import fit_newton
 from ..panels.points import curve, newcomer, s_curve, scatter
 from ..panels.surface import mean_loss, surface, trail, you
-from ..style import GREEN, GREY, INK, canvas, label, legend
+from ..style import GREEN, GREY, INK, canvas, label, legend, padded
 from ..validate import Array
 
 STEPS = 12
@@ -28,14 +28,7 @@ def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
     fig, (left, right) = canvas(2, alt)
     surface(left, x, y, W, B, "Two routes from one start")
     right.set_yscale("log")
-    label(
-        right,
-        "Near the bottom, Newton dives",
-        "step",
-        "loss above the minimum",
-        (-0.4, STEPS + 0.4),
-        (3e-13, 100),
-    )
+    label(right, "Near the bottom, Newton dives", "step", "loss above the minimum", (-0.4, STEPS + 0.4), (3e-13, 100))
     Line(right, [], []).plot(label="Newton's method")
     Line(right, [], [], GREEN).plot(label="gradient descent", marker="^")
     legend(fig)
@@ -54,12 +47,10 @@ def newton_race(x: ArrayLike, y: ArrayLike, rate: float) -> Live:
     def draw(w: float, b: float, step: int) -> Frame:
         gaps = []
         for path, color, marker in zip(routes(w, b), (INK, GREEN), "o^", strict=True):
-            gap = (mean_loss(x, y, *path[: step + 1].T) - best).clip(1e-12)
+            ws, bs = path[: step + 1].T
+            gap = (mean_loss(x, y, ws, bs) - best).clip(1e-12)
             gaps.append(gap[-1])
-            yield from (
-                *trail(left, path[: step + 1], color),
-                Dots(left, *path[: step + 1].T, color, marker, 3),
-            )
+            yield from (*trail(left, path[: step + 1], color), Dots(left, ws, bs, color, marker, 3))
             shown = range(step + 1), gap
             yield from (Line(right, *shown, color), Dots(right, *shown, color, marker, 4))
         yield from you(left, w, b)
@@ -90,7 +81,7 @@ def challenger(temperature: ArrayLike, damaged: ArrayLike) -> Live:
     left.axvspan(26, x.min(), fc="none", ec="#dddddd", hatch="//", lw=0, zorder=0, label="extrapolation")
     Text(left, 31.7, 0.1, INK, "31 °F", "left").plot()
     upright(left, 31, INK, False).plot()
-    label(right, "Models that the data allow", "weight w (per °F)", "b (score at 70 °F)", W, B)
+    label(right, "Models that the data allow", "weight w (per °F)", "b (score at 70 °F)", padded(W), padded(B))
     turn = np.linspace(0, 2 * np.pi, 100)
     stretch = np.linalg.cholesky(fit.covariance) * np.sqrt(-2 * np.log(0.05))  # from a unit circle to the region
     edge = stretch @ [np.cos(turn), np.sin(turn)]
@@ -104,12 +95,12 @@ def challenger(temperature: ArrayLike, damaged: ArrayLike) -> Live:
         p = expit(w * (temperature - 70) + b)
         yield from (*model(w, b - 70 * w, threshold)[0], Line(left, temperature, [low, high], GREEN, 3))
         yield from (*you(left, temperature, p), *you(right, w, b))
-        words = (
-            "At this temperature your curve gives {p:.3f}; the fit's 95% interval is {low:.3f} to {high:.3f}."
-        )
+        words = "At this temperature your curve gives {p:.3f}; the fit's 95% interval is {low:.3f} to {high:.3f}."
         yield Note(words, p=p, low=low, high=high)
         distance = np.linalg.norm(np.linalg.solve(stretch, [b - fit.b, w - fit.w[0]]))
-        yield Note("Your distance from the fit is {distance:.2f}, where 1 is the edge of the region.", distance=distance)
+        yield Note(
+            "Your distance from the fit is {distance:.2f}, where 1 is the edge of the region.", distance=distance
+        )
 
     best = {"w": fit.w[0], "b": fit.b}
     sliders = {"w": Slider(*W, round(fit.w[0], 2), 0.01), "b": Slider(*B, round(fit.b, 1), 0.05)}
@@ -121,23 +112,9 @@ def separation(x: ArrayLike, y: ArrayLike) -> Live:
     x, y = validate.feature(x, y)
     alt = "The best S-curve as one student moves, and the lowest loss that each weight can reach."
     fig, (left, right) = canvas(2, alt, height=310)
-    label(
-        left,
-        "The best curve, if there is one",
-        "hours of study",
-        "probability of “passed”",
-        (0, 6.5),
-        (-0.1, 1.1),
-    )
+    label(left, "The best curve, if there is one", "hours of study", "probability of “passed”", (0, 6.5), (-0.1, 1.1))
     scatter(left, x, y, y, ["failed (0)", "passed (1)"])
-    label(
-        right,
-        "Does the loss have a bottom?",
-        "weight w",
-        "loss (with the best b)",
-        (0, 10),
-        (-0.02, 0.72),
-    )
+    label(right, "Does the loss have a bottom?", "weight w", "loss (with the best b)", (0, 10), (-0.02, 0.72))
     legend(fig)
     ws, labels, cases = np.linspace(0, 10, 61), np.append(y, 1), {}
     for tenths in range(5, 36):
@@ -148,29 +125,21 @@ def separation(x: ArrayLike, y: ArrayLike) -> Live:
             over = (expit(np.outer(ws, xs) + b[:, None]) - labels).sum(axis=1) > 0
             low, high = np.where(over, low, b), np.where(over, b, high)
         overlap = xs[labels == 1].min() - xs[labels == 0].max()
-        cases[tenths] = (
-            mean_loss(xs, labels, ws, b),
-            b[-1],
-            fit_newton(xs, labels) if overlap < 0 else None,
-            overlap,
-        )
+        cases[tenths] = (mean_loss(xs, labels, ws, b), b[-1], fit_newton(xs, labels) if overlap < 0 else None, overlap)
 
     def draw(hours: float) -> Frame:
         profile, last_b, fit, overlap = cases[round(hours * 10)]
         yield s_curve(left, fit.w[0], fit.b) if fit else s_curve(left, ws[-1], last_b, GREY)
-        yield from (
-            *newcomer(left, hours, 1),
-            Line(right, ws, profile),
-        )
+        yield from (*newcomer(left, hours, 1), Line(right, ws, profile))
         if fit:
             yield from you(right, fit.w[0], fit.loss)
             yield Note(
-                "The classes overlap. Best w = {w:.2f}, with standard error {se:.2f}.",
-                w=fit.w[0],
-                se=fit.se_w[0],
+                "The classes overlap. Best w = {w:.2f}, with standard error {se:.2f}.", w=fit.w[0], se=fit.se_w[0]
             )
         else:
             kind = "Complete" if overlap else "Quasi-complete"
-            yield Note(f"{kind} separation: there is no best w. The grey curve has w = 10, and a steeper one is better.")
+            yield Note(
+                f"{kind} separation: there is no best w. The grey curve has w = 10, and a steeper one is better."
+            )
 
     return Live(fig, draw, hours=Slider(0.5, 3.5, 1, 0.1))

@@ -61,15 +61,13 @@ def divergence() -> Live:
     def draw(truth_q: float, forecast_p: float) -> Frame:
         q, p = np.array(truth_q), forecast_p
         floor, kl, back = float(_entropy(q)), float(_kl(q, p)), float(_kl(p, q))
-        yield from (
-            Area(left, [0, 1, 1, 0], [0, 0, floor, floor], GREY, 0.3),
-            Line(left, ps, floor + _kl(q, ps)),
-        )
+        yield from (Area(left, [0, 1, 1, 0], [0, 0, floor, floor], GREY, 0.3), Line(left, ps, floor + _kl(q, ps)))
         yield from (Line(left, p, [floor, floor + kl], GOLD, 4), *you(left, p, floor + kl))
         yield from (Line(right, ps, _kl(q, ps), GOLD), Line(right, ps, _kl(ps, q), GREEN, dashed=True))
         yield from (Dots(right, p, back, GREEN, "s", 7), *you(right, p, kl))
-        words = "Cross-entropy {cross:.3f} = entropy {entropy:.3f} + KL(q ‖ p) {kl:.3f}. The other way, KL(p ‖ q) is {back:.3f}."
-        yield Note(words, cross=floor + kl, entropy=floor, kl=kl, back=back)
+        words = "Cross-entropy {cross:.3f} = entropy {entropy:.3f} + KL(q ‖ p) {kl:.3f}."
+        yield Note(words, cross=floor + kl, entropy=floor, kl=kl)
+        yield Note("The other way, KL(p ‖ q) is {back:.3f}.", back=back)
 
     return Live(fig, draw, truth_q=Slider(0, 1, 0.3, 0.01), forecast_p=Slider(0.01, 0.99, 0.9, 0.01))
 
@@ -79,28 +77,14 @@ def groups(x: ArrayLike, y: ArrayLike, feature: str) -> Live:
     x, y = validate.feature(x, y)
     values, group, sizes = np.unique(x, return_inverse=True, return_counts=True)
     q = np.bincount(group, y) / sizes
-    alt = (
-        "Each group's observed share with an S-curve, and each group's loss as a bar of entropy topped by KL."
-    )
+    alt = "Each group's observed share with an S-curve, and each group's loss as a bar of entropy topped by KL."
     fig, (left, right) = canvas(2, alt)
     label(
-        left,
-        "The curve chases the observed shares",
-        feature,
-        "probability of label 1",
-        padded(values),
-        (-0.05, 1.05),
+        left, "The curve chases the observed shares", feature, "probability of label 1", padded(values), (-0.05, 1.05)
     )
     Dots(left, values, q, RED, "s", 7).plot(label="observed share q")
     decision_keys(left, ringed=False)
-    label(
-        right,
-        "Only the gold can be removed",
-        feature,
-        "mean loss in the group",
-        padded(values, 0.12),
-        (0, 1.5),
-    )
+    label(right, "Only the gold can be removed", feature, "mean loss in the group", padded(values, 0.12), (0, 1.5))
     floor = _entropy(q)
     bars(right, values, floor, GREY, alpha=0.4).plot()
     right.fill([], [], color=GREY, alpha=0.4, lw=0, label="entropy")

@@ -19,7 +19,7 @@ from ..style import GOLD, GREY, PURPLE, Canvas, Names, canvas, label, legend, pa
 def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENTS, old: Any = None) -> Canvas:
     """The least-squares line through 0/1 labels; `old` is an earlier (w, b) to compare it with."""
     x, y = validate.feature(x, y)
-    fig, ax = canvas(1, f"Labels 0 and 1 against {names[0]}, with a straight line. {title}.", height=290)
+    fig, ax = canvas(1, f"Labels 0 and 1 against {names[0]}, with a straight line. {title}.", height=320)
     ends = np.array(padded(x))
     line = np.polyval(np.polyfit(x, y, 1), ends)
     low, high = padded([*line, 0, 1])
@@ -42,9 +42,7 @@ def by_hand(x: ArrayLike, y: ArrayLike, squash: bool = False) -> Live:
     x, y = validate.feature(x, y)
     shape = "An S-curve" if squash else "A line"
     fig, (left, right) = canvas(
-        2,
-        f"{shape} through the students' results, and a bar for each student's squared error.",
-        width_ratios=[3, 2],
+        2, f"{shape} through the students' results, and a bar for each student's squared error.", width_ratios=[3, 2]
     )
     model = curve(left, x, y, f"{shape} and a threshold make a rule", squash=squash)
     places = per_example(right, x, "What each student costs", "squared error", 1.1)
@@ -57,24 +55,18 @@ def by_hand(x: ArrayLike, y: ArrayLike, squash: bool = False) -> Live:
         yield from (sticks(left, x, y, output, GOLD), *marks, bars(right, places, errors, GOLD))
         for place in places[errors > 1.1]:
             yield Text(right, place, 1.04, text=f"{errors[place]:.{int(errors[place] < 10)}f}", size=9)
-        yield Note(
-            "Mean squared error {mse:.3f}. Wrong: {wrong} of {n}.", mse=errors.mean(), wrong=wrong, n=len(x)
-        )
+        yield Note("Mean squared error {mse:.3f}. Wrong: {wrong} of {n}.", mse=errors.mean(), wrong=wrong, n=len(x))
 
     if squash:
         return Live(fig, draw, w=Slider(-1, 5, 0.5, 0.05), b=Slider(-15, 5, -3, 0.1), threshold=THRESHOLD)
     fit = dict(zip("wb", np.polyfit(x, y, 1), strict=True))
-    return Live(
-        fig, draw, fit, w=Slider(-0.2, 0.6, 0.05, 0.005), b=Slider(-1, 1, 0.1, 0.01), threshold=THRESHOLD
-    )
+    return Live(fig, draw, fit, w=Slider(-0.2, 0.6, 0.05, 0.005), b=Slider(-1, 1, 0.1, 0.01), threshold=THRESHOLD)
 
 
 def outlier(x: ArrayLike, y: ArrayLike) -> Live:
     """Move one extra student; least squares and logistic regression are both refitted."""
     x, y = validate.feature(x, y)
-    fig, axes = canvas(
-        2, "A least-squares line and a logistic curve, each refitted as one extra student moves."
-    )
+    fig, axes = canvas(2, "A least-squares line and a logistic curve, each refitted as one extra student moves.")
     panels = [
         curve(axes[0], x, y, "Least squares follows a far point", squash=False, xlim=(-1, 31)),
         curve(axes[1], x, y, "Logistic regression asks: which side?", xlim=(-1, 31)),
@@ -103,6 +95,4 @@ def outlier(x: ArrayLike, y: ArrayLike) -> Live:
             where = "crosses the threshold at {cut:.2f} hours" if 0 <= at <= 30 else "does not cross the threshold here"
             yield Note(f"The {name} {where}. Wrong: {{wrong}}.", name, cut=at, wrong=mistakes)
 
-    return Live(
-        fig, draw, hours=Slider(0, 30, 7, 1), result=Choice(["passed", "failed"]), threshold=THRESHOLD
-    )
+    return Live(fig, draw, hours=Slider(0, 30, 7, 1), result=Choice(["passed", "failed"]), threshold=THRESHOLD)

@@ -26,14 +26,7 @@ def penalties() -> Live:
     """What one positive example pays under each loss."""
     alt = "Squared error levels off at 1 for a confident miss, while cross-entropy keeps rising."
     fig, (left, right) = canvas(2, alt, height=300)
-    label(
-        left,
-        "The label is 1: what does p cost?",
-        "predicted probability p",
-        "penalty",
-        (-0.02, 1.02),
-        (-0.2, 7),
-    )
+    label(left, "The label is 1: what does p cost?", "predicted probability p", "penalty", (-0.02, 1.02), (-0.2, 7))
     label(right, "The same, against the score", "score z", "penalty", (-7, 7), (-0.2, 7))
     z = np.linspace(-7, 7, 200)
     for ax, along in ((left, expit(z)), (right, z)):
@@ -44,9 +37,7 @@ def penalties() -> Live:
     def draw(score: float) -> Frame:
         mse, bce = (float(penalty(1, np.array(score), loss)) for loss in LOSSES)
         yield from (*you(left, expit(score), [mse, bce]), *you(right, score, [mse, bce]))
-        yield Note(
-            "p = {p:.3f}. Squared error {mse:.3f}, cross-entropy {bce:.3f}.", p=expit(score), mse=mse, bce=bce
-        )
+        yield Note("p = {p:.3f}. Squared error {mse:.3f}, cross-entropy {bce:.3f}.", p=expit(score), mse=mse, bce=bce)
 
     return Live(fig, draw, score=Slider(-6.5, 6.5, -1, 0.1))
 
@@ -93,7 +84,7 @@ def two_surfaces(x: ArrayLike, y: ArrayLike) -> Live:
         yield from model(w, b, threshold)[0]
         for ax, loss, path in zip(maps, LOSSES, routes(w, b), strict=True):
             yield from (*trail(ax, path), *you(ax, w, b))
-            start, end = mean_loss(x, y, *path[[0, -1]].T, loss)
+            start, end = mean_loss(x, y, path[[0, -1], 0], path[[0, -1], 1], loss)
             words = LOSSES[loss] + " falls from {start:.4f} to {end:.4f}, ending at w = {w:.2f}, b = {b:.2f}."
             yield Note(words, loss, start=start, end=end, w=path[-1, 0], b=path[-1, 1])
 
@@ -103,13 +94,9 @@ def two_surfaces(x: ArrayLike, y: ArrayLike) -> Live:
 def chords(x: ArrayLike, y: ArrayLike) -> Live:
     """A slice through each surface at one b, and the chord between two weights."""
     x, y = validate.feature(x, y)
-    fig, axes = canvas(
-        2, "A slice through each loss with a straight chord between two of its points.", height=300
-    )
+    fig, axes = canvas(2, "A slice through each loss with a straight chord between two of its points.", height=300)
     for ax, loss, top in zip(axes, LOSSES, (0.66, 15), strict=True):
-        label(
-            ax, f"{LOSSES[loss]}, sliced at your b", "weight w", "loss", W, (0.2 if loss == "mse" else 0, top)
-        )
+        label(ax, f"{LOSSES[loss]}, sliced at your b", "weight w", "loss", W, (0.2 if loss == "mse" else 0, top))
     Line(axes[0], [], []).plot(label="loss")
     Line(axes[0], [], [], GOLD).plot(label="chord")
     legend(fig)
@@ -121,14 +108,8 @@ def chords(x: ArrayLike, y: ArrayLike) -> Live:
             heights = mean_loss(x, y, np.append(ws, [w, other_w, (w + other_w) / 2]), b, loss)
             ends, middle = heights[-3:-1], heights[-1]
             gaps[loss] = ends.mean() - middle
-            yield from (
-                Line(ax, ws, heights[:-3]),
-                Line(ax, [w, other_w], ends, GOLD),
-                *you(ax, [w, other_w], ends),
-            )
+            yield from (Line(ax, ws, heights[:-3]), Line(ax, [w, other_w], ends, GOLD), *you(ax, [w, other_w], ends))
             yield Line(ax, (w + other_w) / 2, [middle, ends.mean()], GREY, 1.3)
-        yield Note(
-            "Chord minus loss, halfway along: squared error {mse:+.3f}, cross-entropy {bce:+.3f}.", **gaps
-        )
+        yield Note("Chord minus loss, halfway along: squared error {mse:+.3f}, cross-entropy {bce:+.3f}.", **gaps)
 
     return Live(fig, draw, w=Slider(*W, -0.8, 0.05), other_w=Slider(*W, 1.6, 0.05), b=Slider(*B, -4, 0.1))

@@ -35,9 +35,9 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
         yield from marks
         for k in (0, 1):
             yield Dots(right, margin[y == k], [hinge[y == k], logistic[y == k]], *CLASSES[k], 9 - 3 * k, hollow=True)
-        words = "Mean hinge loss {hinge:.3f}, paid by {payers} of {n}. Mean logistic loss {logistic:.3f}, paid by all. Wrong: {wrong}."
         payers = int((hinge > 1e-9).sum())
-        yield Note(words, hinge=hinge.mean(), payers=payers, n=len(x), logistic=logistic.mean(), wrong=wrong)
+        yield Note("Mean hinge loss {hinge:.3f}, paid by {payers} of {n}.", hinge=hinge.mean(), payers=payers, n=len(x))
+        yield Note("Mean logistic loss {logistic:.3f}. Wrong: {wrong}.", logistic=logistic.mean(), wrong=wrong)
 
     return Live(fig, draw, w=Slider(-1, 4, 0.6, 0.05), b=Slider(-12, 4, -1.5, 0.1), threshold=THRESHOLD)
 
@@ -46,23 +46,18 @@ def moved_point(X: ArrayLike, y: ArrayLike, start: ArrayLike, end: ArrayLike, na
     """An extra example of class 1 travels from `start` to `end`; an SVM and logistic regression are refitted."""
     X = validate.matrix(X)
     labels = np.append(validate.labels(y, X, "X", both=True), 1)
-    track = np.linspace(start, end, 41)
+    track = np.linspace(validate.vector(start, "start"), validate.vector(end, "end"), 41)
     alt = "The boundaries of an SVM and of logistic regression as one extra point moves along a dotted track."
     fig, (left, right) = canvas(2, alt, height=370)
     titles = "The SVM hears its support vectors", "Logistic regression hears everyone"
-    planes = [
-        Plane(ax, X, labels[:-1], title, names, also=track)
-        for ax, title in zip(fig.axes, titles, strict=True)
-    ]
+    planes = [Plane(ax, X, labels[:-1], title, names, also=track) for ax, title in zip(fig.axes, titles, strict=True)]
     for ax in (left, right):
         ax.plot(*track.T, ":", color=GREY, lw=1)
     Dots(left, [], [], INK, "s", 10, hollow=True).plot(label="support vector")
     Line(left, [], [], GREY, 0.8).plot(label="scores −1 and +1")
     tables = [np.vstack([X, point]) for point in track]
     svms = [SVC(kernel="linear", tol=1e-9).fit(table, labels) for table in tables]
-    logistics = [
-        LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(table, labels) for table in tables
-    ]
+    logistics = [LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(table, labels) for table in tables]
     fits = np.array([[np.append(m.coef_, m.intercept_) for m in models] for models in (svms, logistics)])
     for plane, (*w, b) in zip(planes, fits[:, 0], strict=True):
         plane.lines(np.array(w), b, 0, GOLD, 2).plot(label="boundary at the start")
@@ -70,9 +65,13 @@ def moved_point(X: ArrayLike, y: ArrayLike, start: ArrayLike, end: ArrayLike, na
 
     def draw(position: float) -> Frame:
         i = round(position * 40)
+        x1, x2 = tables[i][svms[i].support_].T
         (w, b), (w_log, b_log) = ((fit[:2], fit[2]) for fit in fits[:, i])
         yield from (planes[0].half(w, b, 0.5), planes[0].lines(w, b, [-1, 1], GREY, 0.8))
-        yield from (planes[0].lines(w, b, 0, INK, 2), Dots(left, *tables[i][svms[i].support_].T, INK, "s", 13, hollow=True))
+        yield from (
+            planes[0].lines(w, b, 0, INK, 2),
+            Dots(left, x1, x2, INK, "s", 13, hollow=True),
+        )
         yield from (planes[1].half(w_log, b_log, 0.5), planes[1].lines(w_log, b_log, 0, INK, 2))
         for ax in (left, right):
             yield from newcomer(ax, *track[i])

@@ -30,9 +30,7 @@ def weight_paths(Cs: Sequence[float], l2: ArrayLike, l1: ArrayLike) -> Live:
     titles = "L2 shrinks every weight", "L1 switches weights off"
     for ax, path, title in zip(axes, paths.values(), titles, strict=True):
         ax.set_xscale("log")
-        label(
-            ax, title, "C (smaller is stronger)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), ylim
-        )
+        label(ax, title, "C (smaller is stronger)", "weight", (min(Cs) / 1.3, max(Cs) * 1.3), ylim)
         ax.plot(Cs, path, color=GREY, lw=0.8)
 
     def draw(C: float) -> Frame:
@@ -61,9 +59,7 @@ def polynomial(X: ArrayLike, y: ArrayLike, X_valid: ArrayLike, y_valid: ArrayLik
     legend(fig)
     points, scores = np.vstack([X, X_valid, plane.grid]), {}
     for degree in DEGREES:
-        expand = make_pipeline(
-            StandardScaler(), PolynomialFeatures(degree, include_bias=False), StandardScaler()
-        )
+        expand = make_pipeline(StandardScaler(), PolynomialFeatures(degree, include_bias=False), StandardScaler())
         terms = expand.fit(X).transform(points)
         for C in STRENGTHS:
             model = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-9).fit(terms[: len(X)], y)
@@ -78,9 +74,7 @@ def polynomial(X: ArrayLike, y: ArrayLike, X_valid: ArrayLike, y_valid: ArrayLik
         yield from (Line(right, DEGREES, train, GREEN, dashed=True), Line(right, DEGREES, valid))
         yield from you(right, degree, np.minimum([train[degree - 1], valid[degree - 1]], 6))
         yield Note(
-            "Training loss {train:.3f}, validation loss {valid:.3f}.",
-            train=train[degree - 1],
-            valid=valid[degree - 1],
+            "Training loss {train:.3f}, validation loss {valid:.3f}.", train=train[degree - 1], valid=valid[degree - 1]
         )
 
     return Live(fig, draw, {"w": 1, "b": 0}, degree=Choice(DEGREES), C=Choice(STRENGTHS, 1000), **RESCALE)

@@ -17,9 +17,7 @@ from ..style import CLASSES, GOLD, GREY, INK, PURPLE, Canvas, canvas, label, leg
 def hard_and_soft(x: ArrayLike, y: ArrayLike, w: float, b: float) -> Canvas:
     """A step and an S-curve that change their answer at the same place."""
     x, y = validate.feature(x, y)
-    fig, axes = canvas(
-        2, "A step that jumps from 0 to 1, beside an S-curve that rises gradually.", height=260
-    )
+    fig, axes = canvas(2, "A step that jumps from 0 to 1, beside an S-curve that rises gradually.", height=260)
     for ax, title in zip(axes, ("A hard guess says which", "A soft guess says how sure"), strict=True):
         label(ax, title, "hours of study", "guess", padded(x), (-0.1, 1.1))
         scatter(ax, x, y, y, ["failed (0)", "passed (1)"])
@@ -53,13 +51,8 @@ def scales() -> Live:
         odds, z = probability / (1 - probability), logit(probability)
         places = [(z + 5) / 10, min(odds / 20, 1.05), probability]
         yield from (Line(left, places, range(3), GOLD, 1.3), *you(left, places, range(3)))
-        yield from (
-            Line(right, [-5, z, z], [probability, probability, -1], GOLD, 1.3),
-            *you(right, z, probability),
-        )
-        yield Note(
-            "Probability {p:.2f}, odds {odds:.2f} to 1, logit {logit:.2f}.", p=probability, odds=odds, logit=z
-        )
+        yield from (Line(right, [-5, z, z], [probability, probability, -1], GOLD, 1.3), *you(right, z, probability))
+        yield Note("Probability {p:.2f}, odds {odds:.2f} to 1, logit {logit:.2f}.", p=probability, odds=odds, logit=z)
 
     return Live(fig, draw, probability=Slider(0.01, 0.99, 0.8, 0.01))
 
@@ -81,9 +74,7 @@ def score_and_probability(x: ArrayLike, y: ArrayLike) -> Live:
             yield Dots(left, x[y == k], w * x[y == k] + b, *CLASSES[k], size=7)
         marks, wrong = model(w, b, threshold)
         yield from marks
-        words = (
-            "Boundary (hours): {boundary:.2f}. Each hour multiplies the odds by {factor:.2f}. Wrong: {wrong}."
-        )
+        words = "Boundary (hours): {boundary:.2f}. Each hour multiplies the odds by {factor:.2f}. Wrong: {wrong}."
         yield Note(words, boundary=cut(w, b, threshold), factor=np.exp(w), wrong=wrong)
 
     return Live(fig, draw, w=Slider(-3, 3, 1, 0.05), b=Slider(-10, 10, -3, 0.1), threshold=THRESHOLD)

@@ -25,9 +25,7 @@ STANDARD = ("hours, standardised", "failed", "passed")
 def slopes(x: ArrayLike, y: ArrayLike) -> Live:
     """The errors p - y, and the downhill direction that they add up to."""
     x, y = validate.feature(x, y)
-    alt = (
-        "An S-curve with each student's error, and a contour map of the loss with an arrow pointing downhill."
-    )
+    alt = "An S-curve with each student's error, and a contour map of the loss with an arrow pointing downhill."
     fig, (left, right) = canvas(2, alt, height=360, width_ratios=[3, 2])
     model = curve(left, x, y, "Each error p − y pulls on the curve", STANDARD)
     surface(right, x, y, (-3, 7), (-5, 5), "Together they point downhill")
@@ -59,7 +57,9 @@ def descent(
     fig, (left, middle, right) = canvas(3, alt, height=310)
     model = curve(left, x, y, "The model at this step", (feature, *STANDARD[1:]))
     surface(middle, x, y, wlim, blim, "The route so far")
-    label(right, "The loss at each step", "step", "cross-entropy", (-3, STEPS + 3), (0, 2))
+    right.set_yscale("log")
+    label(right, "The loss at each step", "step", "loss (log scale)", (-4, STEPS + 4), (0.2, 40))
+    right.set_yticks([0.3, 1, 3, 10, 30], ["0.3", "1", "3", "10", "30"])
     legend(fig)
 
     @lru_cache(1)
@@ -77,5 +77,9 @@ def descent(
         words = "At this step: w = {w_now:.3f}, b = {b_now:.3f}, loss {loss:.4f}."
         yield Note(words, w_now=now[0], b_now=now[1], loss=losses[step])
 
-    start = {"w": Slider(*wlim, -1, 0.05), "b": Slider(*blim, 2, 0.05), "rate": Choice(RATES, 0.5)}
+    start: dict[str, Slider | Choice] = {
+        "w": Slider(*wlim, -1, 0.05),
+        "b": Slider(*blim, 2, 0.05),
+        "rate": Choice(RATES, 0.5),
+    }
     return Live(fig, draw, None, **start, threshold=THRESHOLD, step=Slider(0, STEPS, 30, play=True))

@@ -21,10 +21,10 @@ COSTS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000]
 
 
 def _rates(counts: Counts) -> Note:
-    words = "Missed {fn}, false alarms {fp}. Accuracy {accuracy:.3f}, precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}."
+    words = "Missed {fn}, false alarms {fp}. "
+    words += "Accuracy {accuracy:.3f}, precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}."
     return Note(
-        words,
-        **{name: getattr(counts, name) for name in ("fn", "fp", "accuracy", "precision", "recall", "f1")},
+        words, **{name: getattr(counts, name) for name in ("fn", "fp", "accuracy", "precision", "recall", "f1")}
     )
 
 
@@ -58,29 +58,18 @@ def dashboard(y: ArrayLike, scores: ArrayLike, classes: Names = PLAIN) -> Live:
 
     def draw(w: float, b: float, threshold: float) -> Frame:
         counts = ranking.counts(threshold, w, b)
-        yield from (
-            *histograms(w, b, threshold),
-            *matrix(counts),
-            *roc(counts, w),
-            *pr(counts, w),
-            _rates(counts),
-        )
-        yield Note(
-            "False positive rate {fpr:.3f}. AUC {auc:.3f}.",
-            fpr=counts.fpr,
-            auc=0.5 + np.sign(w) * (auc - 0.5),
-        )
+        yield from (*histograms(w, b, threshold), *matrix(counts), *roc(counts, w), *pr(counts, w))
+        yield _rates(counts)
+        yield Note("False positive rate {fpr:.3f}. AUC {auc:.3f}.", fpr=counts.fpr, auc=0.5 + np.sign(w) * (auc - 0.5))
 
     return Live(fig, draw, FIT, **RESCALE)
 
 
 def roc_points(points: Mapping[str, tuple[float, float]]) -> Canvas:
     """Named rules on the ROC plane, each given as (false positive rate, true positive rate)."""
-    fig, ax = canvas(
-        1, f"The ROC plane with its diagonal and these rules marked: {', '.join(points)}.", height=360
-    )
+    fig, ax = canvas(1, f"The ROC plane with its diagonal and these rules marked: {', '.join(points)}.", height=360)
     panels.roc_plane(ax, "Up and to the left is better")
-    ax.set(aspect="equal", xlim=(-0.06, 1.06), ylim=(-0.06, 1.06))
+    ax.set(aspect="equal")
     for name, (fpr, tpr) in points.items():
         Dots(ax, fpr, tpr, INK, size=6).plot()
         side, align = (-1, "right") if fpr > 0.7 else (1, "left")
@@ -88,9 +77,7 @@ def roc_points(points: Mapping[str, tuple[float, float]]) -> Canvas:
     return fig
 
 
-def costs(
-    y: ArrayLike, scores: ArrayLike, classes: Names = PLAIN, cost_fp: int = 1, cost_fn: int = 1
-) -> Live:
+def costs(y: ArrayLike, scores: ArrayLike, classes: Names = PLAIN, cost_fp: int = 1, cost_fn: int = 1) -> Live:
     """The total cost of each threshold, for a price on false positives and another on false negatives."""
     ranking = Ranking(y, scores)
     alt = "Total cost against the threshold, beside the confusion matrix at the chosen threshold."
@@ -100,13 +87,10 @@ def costs(
 
     def draw(w: float, b: float, threshold: float, cost_FP: int, cost_FN: int) -> Frame:
         counts = ranking.counts(threshold, w, b)
-        yield from (*cost_curve(w, b, threshold, cost_FP, cost_FN), *matrix(counts), _rates(counts))
+        yield from (*cost_curve(w, b, threshold, cost_FP, cost_FN), *matrix(counts))
+        yield _rates(counts)
         total, best = cost_FP * counts.fp + cost_FN * counts.fn, cost_FP / (cost_FP + cost_FN)
-        yield Note(
-            "Total cost {cost:,}. The formula suggests a threshold of {formula:.3f}.",
-            cost=total,
-            formula=best,
-        )
+        yield Note("Total cost {cost:,}. The formula suggests a threshold of {formula:.3f}.", cost=total, formula=best)
 
     prices = sorted({*COSTS, cost_fp, cost_fn})
     return Live(fig, draw, FIT, **RESCALE, cost_FP=Choice(prices, cost_fp), cost_FN=Choice(prices, cost_fn))
@@ -122,7 +106,8 @@ def calibration(y: ArrayLike, scores_by_weight: Mapping[float, ArrayLike]) -> Li
     def draw(w: float, b: float, threshold: float, class_weight: float) -> Frame:
         labels, fitted, ranking = fits[class_weight]
         z, counts = w * fitted + b, ranking.counts(threshold, w, b)
-        yield from (upright(left, threshold, PURPLE), *reliability(labels, z), *pr(counts, w), _rates(counts))
+        yield from (upright(left, threshold, PURPLE), *reliability(labels, z), *pr(counts, w))
+        yield _rates(counts)
         p = expit(z)
         words = "Mean probability {mean_p:.3f}, where {share:.3f} are positive. Brier score {brier:.4f}."
         yield Note(words, mean_p=p.mean(), share=labels.mean(), brier=((p - labels) ** 2).mean())

@@ -41,9 +41,7 @@ def _columns(table: pd.DataFrame, names: Any, argument: str) -> list[str]:
     known = {trim(name): name for name in table} | {name: name for name in table}
     asked = [str(name) for name in (names if pd.api.types.is_list_like(names) else [names])]
     if unknown := [name for name in asked if name not in known]:
-        raise ValueError(
-            f"{argument}: there is no column {quoted(unknown)}; the table has {quoted(table, 40)}"
-        )
+        raise ValueError(f"{argument}: there is no column {quoted(unknown)}; the table has {quoted(table, 40)}")
     return list(dict.fromkeys(known[name] for name in asked))
 
 
@@ -72,9 +70,7 @@ def analyze(
     `categorical` lists columns whose numbers are codes. `progress` is called with the name of each stage.
     """
     if not isinstance(table, pd.DataFrame):
-        raise TypeError(
-            f"table must be a DataFrame, not {type(table).__name__}; helpers.read_table gives one"
-        )
+        raise TypeError(f"table must be a DataFrame, not {type(table).__name__}; helpers.read_table gives one")
     table = table.copy(deep=False)
     table.columns, table.index = table.columns.map(str), pd.RangeIndex(len(table))
     if table.columns.has_duplicates:
@@ -137,9 +133,7 @@ def _model(table: pd.DataFrame, chosen: Selection, say: Progress) -> Report:
         for k in range(count):
             say(f"Cross-validating: fold {k + 1} of {count}…")
             model = clone(pipeline).fit(X[fold != k], y[fold != k])
-            scores[fold == k] = (model.decision_function if len(classes) == 2 else model.predict_proba)(
-                X[fold == k]
-            )
+            scores[fold == k] = (model.decision_function if len(classes) == 2 else model.predict_proba)(X[fold == k])
     else:
         notes.append("Performance is not measured: cross-validation needs two unrelated rows of every class.")
 

@@ -100,9 +100,7 @@ def _softmax(X: Array, y: np.ndarray) -> Array:
         beta, now = beta + step, after
     units = np.kron(np.eye(k), np.vstack([np.r_[1, -mean / spread], np.diag(np.r_[0, 1 / spread])[1:]]))
     curvature, directions = np.linalg.eigh(hessian)
-    variance, damped = (
-        (units @ directions) ** 2 @ (1 / (np.abs(curvature) + r)) for r in (ridge, 100 * ridge)
-    )
+    variance, damped = ((units @ directions) ** 2 @ (1 / (np.abs(curvature) + r)) for r in (ridge, 100 * ridge))
     exists = np.where(variance < 1.1 * damped, 1, np.nan)
     return exists * [units @ (beta + step).ravel(), np.sqrt(variance)]
 
@@ -115,9 +113,7 @@ def estimate(frame: pd.DataFrame, y: np.ndarray, classes: list[str]) -> tuple[pd
     if dependencies(balanced(sample)):
         for *basis, j in (groups := dependencies(balanced(X)))[:5]:
             source = quoted(names[i] for i in basis) or "the intercept"
-            notes.append(
-                f"Collinearity: {names[j]!r} can be computed from {source}, so it has no coefficient."
-            )
+            notes.append(f"Collinearity: {names[j]!r} can be computed from {source}, so it has no coefficient.")
         if more := quoted(names[group[-1]] for group in groups[5:]):
             notes.append(f"The same holds for {more}.")
         kept = np.delete(kept, [group[-1] for group in groups])

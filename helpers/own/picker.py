@@ -21,7 +21,9 @@ _EVERY_CLASS = "(all classes: softmax)"
 class Picker:
     """A form for `read_table` and `analyze`. The last table and report are `table` and `report`."""
 
-    def __init__(self, path: str | Path | None = None, target: str | None = None, features: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, path: str | Path | None = None, target: str | None = None, features: Sequence[str] | None = None
+    ) -> None:
         self.table: pd.DataFrame | None = None
         self.report: Report | None = None
         self.explorer: Live | None = None
@@ -35,9 +37,7 @@ class Picker:
 
         self.path = box("file", "a path, then Enter", 610)
         self.upload = widgets.FileUpload(accept=".csv,.tsv,.txt,.dat,.data,.xlsx")
-        self.options = {
-            name: box(name, "automatic") for name in ("encoding", "sep", "decimal", "header", "sheet")
-        }
+        self.options = {name: box(name, "automatic") for name in ("encoding", "sep", "decimal", "header", "sheet")}
         self.target = widgets.Dropdown(description="target")
         self.positive = widgets.Dropdown(description="positive")
         self.features = widgets.SelectMultiple(description="features", rows=8)

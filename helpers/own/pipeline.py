@@ -17,10 +17,7 @@ from .screen import Selection
 def make_model(numeric: list[str], categorical: list[str]) -> Pipeline:
     """Scale and encode inside each fold. The default penalty keeps the fit finite under separation."""
     columns = ColumnTransformer(
-        [
-            ("numeric", StandardScaler(), numeric),
-            ("categorical", OneHotEncoder(handle_unknown="ignore"), categorical),
-        ]
+        [("numeric", StandardScaler(), numeric), ("categorical", OneHotEncoder(handle_unknown="ignore"), categorical)]
     )
     return make_pipeline(columns, LogisticRegression(C=1.0, solver="newton-cg", tol=1e-6))
 
@@ -64,9 +61,7 @@ def as_code(table: pd.DataFrame, chosen: Selection, numeric: list[str], categori
 
     def mapping(name: str, clean: pd.Series) -> dict[Any, Any]:
         first = clean.notna() & ~table[name].duplicated()
-        cells = [
-            cell.item() if isinstance(cell, np.generic) else cell for cell in table[name][first].tolist()
-        ]
+        cells = [cell.item() if isinstance(cell, np.generic) else cell for cell in table[name][first].tolist()]
         return dict(zip(cells, clean[first], strict=True))
 
     classes = mapping(chosen.target, chosen.labels)
@@ -84,5 +79,3 @@ def as_code(table: pd.DataFrame, chosen: Selection, numeric: list[str], categori
         classes={cell: chosen.classes.index(name) for cell, name in classes.items()},
         method="decision_function" if len(chosen.classes) == 2 else "predict_proba",
     )
-
-

@@ -107,9 +107,7 @@ class Report:
         from ..explore.thresholds import costs
 
         if not self.has_curves:
-            raise ValueError(
-                "the explorer needs two classes (choose one with positive=), each with several rows"
-            )
+            raise ValueError("the explorer needs two classes (choose one with positive=), each with several rows")
         return costs(self.y, self.scores)
 
     @cached_property
@@ -186,6 +184,4 @@ class Report:
                 body = f'<div style="{_CAUTION}">{body}</div>'
             figure = self._figure if heading == "Performance" and self.has_curves else ""
             html += f'<h4 style="margin:14px 0 4px">{as_html(heading)}</h4>{body}{figure}'
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:900px;line-height:1.5">{html}</div>'
-        )
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:900px;line-height:1.5">{html}</div>'

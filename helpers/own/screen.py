@@ -54,8 +54,7 @@ def label(value: object) -> str:
 def categories(column: pd.Series) -> pd.Series:
     """The column as category names, with variant spellings merged."""
     names = {
-        cell: text and label(cell if isinstance(cell, float) else text)
-        for cell, text in spellings(column).items()
+        cell: text and label(cell if isinstance(cell, float) else text) for cell, text in spellings(column).items()
     }
     return column.astype(object).map(names).astype(object)
 
@@ -76,10 +75,7 @@ def obvious(classes: Sequence[str]) -> str | None:
 
 def _target(column: pd.Series, positive: Any) -> Selection:
     name = str(column.name)
-    if (
-        column.nunique() > 10 * MAX_CLASSES
-        or len(classes := levels(labels := categories(column))) > MAX_CLASSES
-    ):
+    if column.nunique() > 10 * MAX_CLASSES or len(classes := levels(labels := categories(column))) > MAX_CLASSES:
         raise ValueError(
             f"the target {name!r} has {column.nunique():,} different values and the limit is {MAX_CLASSES} "
             "classes. If it is a measurement, cut it into classes first"
@@ -89,25 +85,17 @@ def _target(column: pd.Series, positive: Any) -> Selection:
         notes.append(f"Target values that occur once are taken for slips, not classes: {quoted(lone)}.")
         classes, labels = [c for c in classes if c not in lone], labels.mask(labels.isin(lone))
     if len(classes) < 2:
-        raise ValueError(
-            f"the target {name!r} needs two classes that recur; it has {quoted(classes) or 'none'}"
-        )
+        raise ValueError(f"the target {name!r} needs two classes that recur; it has {quoted(classes) or 'none'}")
     if positive is None and len(classes) > 2:
         return Selection(name, labels, classes, notes=notes)
     aliases = {0: ("0", "false"), 1: ("1", "true")}.get(positive, (label(positive).casefold(),))
     matches = [c for c in classes if c == positive] or [c for c in classes if c.casefold() in aliases]
     chosen = obvious(classes) if positive is None else next(iter(matches), None)
     if chosen is None:
-        problem = (
-            "it is not obvious which class is positive"
-            if positive is None
-            else f"there is no class {positive!r}"
-        )
+        problem = "it is not obvious which class is positive" if positive is None else f"there is no class {positive!r}"
         raise ValueError(f"{problem} in {name!r}: pass positive= with one of {quoted(classes, MAX_CLASSES)}")
     other = next(c for c in classes if c != chosen) if len(classes) == 2 else f"not {chosen}"
-    return Selection(
-        name, labels.where(labels.isna() | (labels == chosen), other), [other, chosen], notes=notes
-    )
+    return Selection(name, labels.where(labels.isna() | (labels == chosen), other), [other, chosen], notes=notes)
 
 
 def _typed(column: pd.Series) -> tuple[pd.Series, str]:
@@ -191,11 +179,7 @@ def _codes_for_unknown(x: pd.Series) -> list[str]:
 
 
 def screen(
-    table: pd.DataFrame,
-    target: str,
-    positive: Any,
-    features: Sequence[str] | None,
-    categorical: Sequence[str],
+    table: pd.DataFrame, target: str, positive: Any, features: Sequence[str] | None, categorical: Sequence[str]
 ) -> Selection:
     """A doubtful column is left out, unless `features` lists it or nothing else remains."""
     chosen = _target(table[target], positive)

@@ -87,9 +87,7 @@ def _layout(data: bytes, sep: str) -> tuple[tuple[bool, float], int, str]:
 def _has_names(first: Row, body: list[list[str]], at_top: bool) -> bool:
     """Whether the first row is a header. One with numbers wherever the rows below have them is data."""
     cells = [cell for cell, *below in zip(first[1], *body[:5], strict=False) if any(map(_numeric, below))]
-    if not any(map(_numeric, cells)) or any(
-        not _numeric(c) and c.strip().lower() not in MISSING for c in cells
-    ):
+    if not any(map(_numeric, cells)) or any(not _numeric(c) and c.strip().lower() not in MISSING for c in cells):
         return True
     if not at_top or (all(map(str.isdigit, cells)) and cells == sorted(set(cells), key=int)):
         raise ValueError(
@@ -147,9 +145,7 @@ def read_table(
     try:
         return _table(data, sep, decimal, header, missing)
     except (csv.Error, pd.errors.ParserError) as error:
-        raise ValueError(
-            f"the file is not a table; look for a quote that is never closed ({error})"
-        ) from None
+        raise ValueError(f"the file is not a table; look for a quote that is never closed ({error})") from None
 
 
 def _table(
@@ -190,8 +186,7 @@ def _table(
                 decimal="\1" if point == sep else point,
                 dtype={name: object for name, quick in zip(names, plain, strict=True) if not quick},
                 na_values={
-                    name: blanks if quick else [""]
-                    for name, quick in zip([*names, ""], [*plain, False], strict=True)
+                    name: blanks if quick else [""] for name, quick in zip([*names, ""], [*plain, False], strict=True)
                 },
                 keep_default_na=False,
             )

@@ -10,9 +10,7 @@ import pandas as pd
 MISSING = {"", "?", "-", "--", ".", "na", "n/a", "#n/a", "<na>", "nan", "null"}
 _SYMBOLS = re.compile(r"^([+-]?)[$€£₩¥] ?| ?[%€원]$")
 _NUMBER = {
-    mark: re.compile(
-        rf"[+-]?(([0-9]+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"
-    )
+    mark: re.compile(rf"[+-]?(([0-9]+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?")
     for mark, group in (".,", ",.")
 }
 

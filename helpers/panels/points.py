@@ -68,7 +68,7 @@ _RAMP = np.linspace(0, 1, 41)
 
 def per_example(ax: Axes, x: Array, title: str, ylabel: str, top: float) -> Array:
     """Axes for one bar per student; returns where the bars stand."""
-    places = np.arange(len(x))
+    places = np.arange(len(x), dtype=float)
     label(ax, title, "student, by hours of study", ylabel, (-0.6, len(x) - 0.4), (0, top))
     ax.set_xticks(places, [f"{value:g}" for value in x])
     return places
@@ -88,9 +88,7 @@ def curve(
 
     The function returned gives the marks and the number of examples on the wrong side.
     """
-    ylabel, ylim = (
-        (f"probability of “{names[2]}”", (-0.1, 1.1)) if squash else ("output of the line", (-0.45, 1.55))
-    )
+    ylabel, ylim = (f"probability of “{names[2]}”", (-0.1, 1.1)) if squash else ("output of the line", (-0.45, 1.55))
     label(ax, title, names[0], ylabel, xlim or padded(x), ylim)
     scatter(ax, x, y, y, numbered(names))
     decision_keys(ax, len(x) <= FEW)
@@ -112,14 +110,7 @@ class Plane:
     """Examples with two features. Moves: straight lines, and regions of any shape."""
 
     def __init__(
-        self,
-        ax: Axes,
-        X: Array,
-        y: Array,
-        title: str,
-        names: Names,
-        cells: int = 48,
-        also: Array | None = None,
+        self, ax: Axes, X: Array, y: Array, title: str, names: Names, cells: int = 48, also: Array | None = None
     ) -> None:
         """`names` has the two features, then the classes. The panel leaves room for the points `also`."""
         if X.shape[1] != 2:
@@ -151,12 +142,15 @@ class Plane:
                 outline.append(here)
             if inside[i] != inside[i + 1]:
                 outline.append(here + (there - here) * (level(threshold) - z[i]) / (z[i + 1] - z[i]))
-        return Area(self.ax, *np.reshape(outline, (-1, 2)).T, RED, 0.1)
+        x1, x2 = np.reshape(outline, (-1, 2)).T
+        return Area(self.ax, x1, x2, RED, 0.1)
 
     def region(self, field: Array, color: str) -> list[Mark]:
         """A tint where `field`, given at the points of `grid`, is at least zero; no mark if that is nowhere."""
         values = field.clip(-1e6, 1e6).reshape(self._mesh[0].shape)
-        shapes = contour_generator(*self._mesh, values, fill_type="ChunkCombinedOffset").filled(-TIE, 2e6)
+        shapes = contour_generator(self._mesh[0], self._mesh[1], values, fill_type="ChunkCombinedOffset").filled(
+            -TIE, 2e6
+        )
         points, offsets = shapes[0][0], shapes[1][0]
         if points is None:
             return []

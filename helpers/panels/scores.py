@@ -13,7 +13,7 @@ from ..validate import Array
 from .points import yes_side
 from .surface import you
 
-UNIT_RANGE = (-0.04, 1.04)
+UNIT_RANGE = (-0.06, 1.06)
 
 
 def histograms(ax: Axes, ranking: Ranking, classes: Names) -> Callable[[float, float, float], list[Mark]]:
@@ -97,14 +97,7 @@ def sweep(ax: Axes, ranking: Ranking, kind: str) -> Callable[[Counts, float], li
 
 def reliability(ax: Axes) -> Callable[[Array, Array], list[Mark]]:
     """Observed share against mean probability, in ten equal groups. Takes labels and scores, sorted by score."""
-    label(
-        ax,
-        "Reliability diagram",
-        "mean predicted probability",
-        "share that was positive",
-        UNIT_RANGE,
-        UNIT_RANGE,
-    )
+    label(ax, "Reliability diagram", "mean predicted probability", "share that was positive", UNIT_RANGE, UNIT_RANGE)
     ax.plot([0, 1], [0, 1], ":", color=GREY, lw=1)
 
     def draw(y: Array, z: Array) -> list[Mark]:

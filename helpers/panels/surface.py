@@ -9,7 +9,7 @@ from matplotlib.colors import BoundaryNorm, ListedColormap
 
 from ..marks import Dots, Line, Mark
 from ..maths import penalty
-from ..style import GOLD, GREY, INK, Limits, label
+from ..style import GOLD, GREY, INK, Limits, label, padded
 from ..validate import Array
 
 SHADES = ListedColormap(colormaps["YlGnBu"](np.linspace(0, 0.55, 64)))  # pale is low
@@ -20,23 +20,20 @@ def mean_loss(x: Array, y: Array, w: Any, b: Any, loss: str = "bce") -> Any:
     return penalty(y, np.multiply.outer(w, x) + np.asarray(b)[..., None], loss).mean(axis=-1)
 
 
-def loss_grid(
-    x: Array, y: Array, wlim: Limits, blim: Limits, loss: str, cells: int
-) -> tuple[Array, Array, Array]:
+def loss_grid(x: Array, y: Array, wlim: Limits, blim: Limits, loss: str, cells: int) -> tuple[Array, Array, Array]:
     w, b = np.meshgrid(np.linspace(*wlim, cells), np.linspace(*blim, cells))
     return w, b, mean_loss(x, y, w, b, loss)
 
 
 def surface(ax: Axes, x: Array, y: Array, wlim: Limits, blim: Limits, title: str, loss: str = "bce") -> None:
     """A contour map of the loss, with its lines closest together near the bottom."""
+    wlim, blim = padded(wlim, 0.04), padded(blim, 0.04)  # room for a marker at the sliders' ends
     label(ax, title, "weight w", "bias b", wlim, blim)
     w, b, height = loss_grid(x, y, wlim, blim, loss, 150)
-    levels = np.unique(
-        np.quantile(height, [0, 0.004, 0.02, 0.05, 0.1, 0.17, 0.26, 0.38, 0.52, 0.68, 0.85, 1])
-    )
+    levels = np.unique(np.quantile(height, [0, 0.004, 0.02, 0.05, 0.1, 0.17, 0.26, 0.38, 0.52, 0.68, 0.85, 1]))
     ax.contourf(w, b, height, levels, cmap=SHADES, norm=BoundaryNorm(levels, SHADES.N))
     lines = ax.contour(w, b, height, levels[1:-1], colors=GREY, linewidths=0.5)
-    ax.clabel(lines, lines.levels[5::2], fmt="%.2f", fontsize=8.5, colors=INK)
+    ax.clabel(lines, levels[6:-1:2], fmt="%.2f", fontsize=8.5, colors=INK)
 
 
 def you(ax: Axes, w: Any, b: Any) -> list[Mark]:
@@ -46,7 +43,8 @@ def you(ax: Axes, w: Any, b: Any) -> list[Mark]:
 
 def trail(ax: Axes, path: Array, color: str = INK) -> list[Mark]:
     """A route through (w, b), with a square where it ends. Points that would share a pixel are dropped."""
-    pixels = (path * ax.bbox.size / ax.viewLim.size // 2).clip(-1e4, 1e4)
+    pixels = ax.transData.transform(path) // 2
     moved = np.concatenate([[True], (pixels[1:] != pixels[:-1]).any(axis=1)])
     moved[-1] = True
-    return [Line(ax, *path[moved].T, color, 1.5), Dots(ax, *path[-1], color, "s", 6)]
+    x, y = path[moved].T
+    return [Line(ax, x, y, color, 1.5), Dots(ax, x[-1], y[-1], color, "s", 6)]
