@@ -1,5 +1,6 @@
 """Close a cell's widgets when the cell runs again; ipywidgets would keep them for good."""
 
+import gc
 from collections.abc import Callable
 
 import ipywidgets as widgets
@@ -16,8 +17,10 @@ def own(close: Callable[[], None]) -> None:
     about, run = request["metadata"], request["header"]["msg_id"]
     cell = about.get("cellId") or about.get("colab", {}).get("cell_id") or request["content"]["code"]
     last_run, closers = _owned.get(cell, (run, []))
-    while last_run != run and closers:
-        closers.pop()()
+    if last_run != run:
+        while closers:
+            closers.pop()()
+        gc.collect()  # a figure is full of cycles, and holds megabytes until they are collected
     _owned[cell] = run, [*closers, close]
 
 

@@ -5,6 +5,7 @@ marks, as a small SVG laid over that picture.
 """
 
 import base64
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -166,10 +167,11 @@ class Live:
         lines = repr(self).splitlines()[1:]
         lines[0] = f"Still picture at {lines[0]}. Run the cell for sliders."
         extras = [mark.plot() for mark in self.marks]
-        still = png(self.fig, caption(lines))
+        # IPython keeps every output for good. Interned, the stills of repeated runs share one string.
+        still = sys.intern(base64.b64encode(png(self.fig, caption(lines))).decode())
         for artist in extras:
             artist.remove()
-        data = cells.view(self.widget) | {"image/png": base64.b64encode(still).decode(), "text/plain": repr(self)}
+        data = cells.view(self.widget) | {"image/png": still, "text/plain": repr(self)}
         return data, {"image/png": {"width": WIDTH, "alt": self.fig.alt}}
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from . import validate
 from .diagnose import constant, diagnose
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _Z95 = special.ndtri(0.975) * np.array([-1.0, 1.0])
-_BLOCK = 1024  # rows handled at a time, so that they stay in the processor's cache
+_BLOCK = 256  # rows handled at a time, to stay in the cache and below the size at which BLAS starts threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,10 @@ def odds_table(coef: Array, se: Array, index: list[str]) -> "pd.DataFrame":
     return pd.DataFrame({"coef": coef, "se": se, "odds_ratio": odds, "ci_low": low, "ci_high": high}, index)
 
 
+def _blocks(n: int, size: int) -> list[slice]:
+    return [slice(i, i + size) for i in range(0, n, size)]
+
+
 def _factor(X: Array, weight: Array, careful: bool = False) -> Array | None:
     """Triangular R with RᵀR = the Hessian; None if too few digits survive. QR keeps twice as many."""
     root = np.sqrt(weight)[:, None]
@@ -68,17 +72,18 @@ def _factor(X: Array, weight: Array, careful: bool = False) -> Array | None:
         return R if R.diagonal().all() else None
     hessian = np.zeros((X.shape[1] + 1,) * 2)
     hessian[0] = _total(weight, X)
-    for i in range(0, len(X), _BLOCK):
-        block = X[i : i + _BLOCK] * root[i : i + _BLOCK]
-        hessian[1:, 1:] += block.T @ block
+    for rows in _blocks(len(X), _BLOCK):
+        block = X[rows] * root[rows]
+        hessian[1:, 1:] += block.T.dot(block)
     R, failed = lapack.dpotrf(hessian)  # reads the upper triangle only
-    return None if failed or not (R.diagonal() ** 2 > 1e-7 * hessian.diagonal()).all() else R
+    pivots = zip(R.diagonal().tolist(), hessian.diagonal().tolist(), strict=True)
+    return R if not failed and all(r * r > 1e-7 * h for r, h in pivots) else None
 
 
 def _total(weight: Array, X: Array) -> Array:
     """The weighted sum of the rows (1, x)."""
     total = np.empty(X.shape[1] + 1)
-    total[0], total[1:] = weight.sum(), weight @ X
+    total[0], total[1:] = np.add.reduce(weight), weight.dot(X)
     return total
 
 
@@ -101,9 +106,9 @@ def _newton(
         if (R := _factor(X, miss * (1 - miss), careful)) is None:
             return None
         step = lapack.dpotrs(R, _total(sign * miss, X))[0]
-        change = X @ step[1:] + step[0]
+        change = X.dot(step[1:]) + step[0]
         size = np.abs(change / (1 + np.abs(z)) if careful else change).max()
-        if not np.isfinite(size):
+        if not size < np.inf:
             return None
         if careful or size > 1.5:  # a shorter step is sure to lower the loss
             ceiling = _loss(sign * z) * (1 + 1e-12)
@@ -131,7 +136,9 @@ def _start(X: Array, y: Array) -> tuple[Array, int]:
     beta, inverse = rough[0], np.linalg.inv(stride * rough[2].T @ rough[2])
     step = before = np.zeros(len(base))
     for iteration in range(25):
-        downhill = _total(y - 1 / (1 + np.exp(X @ -beta[1:] - beta[0])), X)
+        downhill = np.zeros(len(base))
+        for rows in _blocks(len(X), 16 * _BLOCK):  # both products use a block while it is in the cache
+            downhill += _total(y[rows] - 1 / (1 + np.exp(X[rows] @ -beta[1:] - beta[0])), X[rows])
         if iteration:
             turn = before - downhill
             mix = np.eye(len(base)) - np.outer(step, turn) / (step @ turn)
@@ -166,6 +173,6 @@ def fit_newton(X: ArrayLike, y: ArrayLike) -> Fit:
             raise ValueError("X is so close to collinearity or separation that rounding would decide the fit")
         beta, z, R, steps = found
         loss = _loss((2 * y - 1) * z)
-    root = np.linalg.inv(R)
+    root = blas.dtrsm(1.0, R, np.eye(len(R)))
     root[0] -= centre @ root[1:]
     return Fit(beta[1:], float(beta[0] - centre @ beta[1:]), root @ root.T, spent + steps, loss, names)

@@ -52,10 +52,10 @@ def labels(values: ArrayLike, beside: Array, name: str, *, both: bool = False) -
     y = vector(values, "y (labels, 0 or 1)")
     if len(y) != len(beside):
         raise ValueError(f"y and {name} differ in length: {len(y)} labels against {len(beside)} rows")
-    other = y[(y != 0) & (y != 1)]
-    if other.size:
-        raise ValueError(f"y must hold the labels 0 and 1, but contains {other[0]:g}")
-    if both and y.min() == y.max():
+    ones = np.count_nonzero(y == 1)
+    if ones != np.count_nonzero(y):
+        raise ValueError(f"y must hold the labels 0 and 1, but contains {y[(y != 0) & (y != 1)][0]:g}")
+    if both and ones in (0, len(y)):
         raise ValueError(f"y holds a single class (every label is {y[0]:g}); both classes are needed")
     return y
 
