@@ -232,7 +232,9 @@ def test_what_a_hand_typed_table_does():
     table["tick"] = np.where(rng.random(400) < 0.5, "x", None)
     table.loc[:2, "age"] = 999
     table.loc[:5, "paid"] = table.paid[:6].str[0]
-    report = analyze(table, "paid")
+    table.loc[6:9, "paid"] += "."
+    report = analyze(table.assign(height=[f"{150 + i % 40} cm" for i in range(400)]), "paid")
+    assert "'height' is left out: its numbers carry a unit" in repr(report)
     assert (report.positive, report.rows_used) == ("Yes", 400) and (report.y == paid).all()
     assert "'age' has '999'" in repr(report) and "'tick' is left out: it holds one value and" in repr(report)
     shown = next(line for line in repr(report).splitlines() if line.startswith("income")).split()

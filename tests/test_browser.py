@@ -99,3 +99,29 @@ def test_twenty_runs_of_a_cell_leave_no_more_widgets(lab):
             lesson.run_cell(index)
         assert lesson.open_widgets() == widgets > 0
         assert_follows_a_drag(lesson, index)
+
+
+def test_every_figure_works_by_keyboard_alone(lesson):
+    keyboard = lesson.page.keyboard
+    for index, widget in lesson.figures().items():
+        cell = lesson.show(index)
+        start = lesson.evaluate("_live.values", setup=FIND.format(widget) + "_live.buttons['reset'].click()")
+        settle(lesson)
+        cell.locator(".noUi-handle, select").first.focus()
+        for _ in range(3 * len(start)):
+            here = lesson.page.evaluate(
+                "(it => it.matches('.noUi-handle, select') || it.innerText)(document.activeElement)"
+            )
+            if here == "Reset":
+                break
+            if here is True:
+                at_end = "(it => it.ariaValueNow && it.ariaValueNow === it.ariaValueMax)(document.activeElement)"
+                keyboard.press("Home" if lesson.page.evaluate(at_end) else "End")
+            keyboard.press("Tab")
+        settle(lesson)
+        moved = lesson.evaluate("_live.values")
+        assert all(moved[name] != start[name] for name in start), f"cell {index}"
+        keyboard.press("Space")
+        settle(lesson)
+        assert lesson.evaluate("_live.values") == start, f"cell {index}"
+        assert_one_picture(cell)

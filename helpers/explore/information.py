@@ -50,8 +50,8 @@ def divergence() -> Live:
     """Expected loss as entropy plus KL, for a true chance q and a forecast p."""
     alt = "Expected loss against the forecast, split into an entropy floor and KL above it; and KL in both directions."
     fig, (left, right) = canvas(2, alt)
-    label(left, "Expected loss = entropy + KL", "forecast p", "expected loss", (0, 1), (0, 3))
-    label(right, "KL depends on the direction", "forecast p", "KL divergence", (0, 1), (0, 3))
+    label(left, "Expected loss = entropy + KL", "forecast p", "expected loss", (-0.03, 1.03), (-0.1, 3))
+    label(right, "KL depends on the direction", "forecast p", "KL divergence", (-0.03, 1.03), (-0.1, 3))
     left.fill([], [], color=GREY, alpha=0.3, lw=0, label="entropy of q")
     Line(right, [], [], GOLD).plot(label="KL(q ‖ p)")
     Line(right, [], [], GREEN, dashed=True).plot(label="KL(p ‖ q)")

@@ -53,8 +53,9 @@ def by_hand(x: ArrayLike, y: ArrayLike, squash: bool = False) -> Live:
         errors = (output - y) ** 2
         marks, wrong = model(w, b, threshold)
         yield from (sticks(left, x, y, output, GOLD), *marks, bars(right, places, errors, GOLD))
-        for place in places[errors > 1.1]:
-            yield Text(right, place, 1.04, text=f"{errors[place]:.{int(errors[place] < 10)}f}", size=9)
+        for place, error in enumerate(errors):
+            if error > 1.1:  # a bar that runs off the top carries its height
+                yield Text(right, place, 1.04, text=f"{error:.{int(error < 10)}f}", size=9)
         yield Note("Mean squared error {mse:.3f}. Wrong: {wrong} of {n}.", mse=errors.mean(), wrong=wrong, n=len(x))
 
     if squash:

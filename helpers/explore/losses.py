@@ -15,7 +15,7 @@ from ..marks import Dots, Line, Note
 from ..maths import penalty, slope
 from ..panels.points import curve
 from ..panels.surface import SHADES, loss_grid, mean_loss, surface, trail, you
-from ..style import GOLD, GREEN, GREY, INK, Canvas, Names, canvas, label, legend
+from ..style import GOLD, GREEN, GREY, INK, Canvas, Names, canvas, label, legend, padded
 from ..validate import Array
 
 LOSSES = {"mse": "Squared error", "bce": "Cross-entropy"}
@@ -88,7 +88,8 @@ def two_surfaces(x: ArrayLike, y: ArrayLike) -> Live:
             words = LOSSES[loss] + " falls from {start:.4f} to {end:.4f}, ending at w = {w:.2f}, b = {b:.2f}."
             yield Note(words, loss, start=start, end=end, w=path[-1, 0], b=path[-1, 1])
 
-    return Live(fig, draw, w=Slider(*W, 0.5, 0.05), b=Slider(*B, 0, 0.1), threshold=THRESHOLD)
+    fit = dict(zip("wb", roll_downhill(x, y, (0, 0), "bce")[-1].clip((W[0], B[0]), (W[1], B[1])), strict=True))
+    return Live(fig, draw, fit, w=Slider(*W, 0.5, 0.05), b=Slider(*B, 0, 0.1), threshold=THRESHOLD)
 
 
 def chords(x: ArrayLike, y: ArrayLike) -> Live:
@@ -96,7 +97,14 @@ def chords(x: ArrayLike, y: ArrayLike) -> Live:
     x, y = validate.feature(x, y)
     fig, axes = canvas(2, "A slice through each loss with a straight chord between two of its points.", height=300)
     for ax, loss, top in zip(axes, LOSSES, (0.66, 15), strict=True):
-        label(ax, f"{LOSSES[loss]}, sliced at your b", "weight w", "loss", W, (0.2 if loss == "mse" else 0, top))
+        label(
+            ax,
+            f"{LOSSES[loss]}, sliced at your b",
+            "weight w",
+            "loss",
+            padded(W, 0.04),
+            (0.2 if loss == "mse" else 0, top),
+        )
     Line(axes[0], [], []).plot(label="loss")
     Line(axes[0], [], [], GOLD).plot(label="chord")
     legend(fig)

@@ -21,7 +21,7 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
     alt = "An S-curve through the students, and their margins marked on the 0-1, hinge and logistic loss curves."
     fig, (left, right) = canvas(2, alt, height=350)
     model = curve(left, x, y, "Scores come from this model")
-    label(right, "Three prices for a margin", "margin m = s z", "penalty", (-3, 8), (-0.3, 4))
+    label(right, "Three prices for a margin", "margin m = s z", "penalty", (-3.3, 8.3), (-0.3, 4.3))
     m = np.linspace(-3, 8, 221)
     Line(right, [-3, 0, 0, 8], [1, 1, 0, 0], GREY, 1.3).plot(label="0-1")
     Line(right, m, penalty(1, m, "hinge"), GREEN, dashed=True).plot(label="hinge")
@@ -34,7 +34,10 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
         margin, hinge, logistic = (2 * y - 1) * z, penalty(y, z, "hinge"), penalty(y, z)
         yield from marks
         for k in (0, 1):
-            yield Dots(right, margin[y == k], [hinge[y == k], logistic[y == k]], *CLASSES[k], 9 - 3 * k, hollow=True)
+            shown = margin[y == k].clip(-3, 8)
+            yield Dots(
+                right, shown, [penalty(1, shown, "hinge"), penalty(1, shown)], *CLASSES[k], 9 - 3 * k, hollow=True
+            )
         payers = int((hinge > 1e-9).sum())
         yield Note("Mean hinge loss {hinge:.3f}, paid by {payers} of {n}.", hinge=hinge.mean(), payers=payers, n=len(x))
         yield Note("Mean logistic loss {logistic:.3f}. Wrong: {wrong}.", logistic=logistic.mean(), wrong=wrong)

@@ -63,7 +63,7 @@ def score_and_probability(x: ArrayLike, y: ArrayLike) -> Live:
     fig, (left, right) = canvas(
         2, "The score as a straight line, and the probability as an S-curve, cut at the same place."
     )
-    label(left, "The score is a straight line", "hours of study", "score z = wx + b", padded(x), (-8, 8))
+    label(left, "The score is a straight line", "hours of study", "score z = wx + b", padded(x), (-12, 12))
     model, ends = curve(right, x, y, "The sigmoid bends it"), np.array(padded(x))
     legend(fig)
 

@@ -26,6 +26,7 @@ _OBVIOUS = [
 ]
 _ID = re.compile(r"(?i:^id[\W_]|(^|[\W_])(id|uuid|guid)$|^unnamed: 0$)|[a-z]I[Dd]$|(번호|아이디|학번|사번)$")
 _SERIAL = re.compile(r"(?i)(^|[\W_])(no\.?|nr|num|number|code|key|index|row|serial)$")
+_WITH_UNIT = r"-?[0-9.,]+ ?[^0-9.,]{1,8}"
 _DATE = r"(\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b"
 
 
@@ -95,6 +96,8 @@ def _target(column: pd.Series, positive: Any) -> Selection:
         problem = "it is not obvious which class is positive" if positive is None else f"there is no class {positive!r}"
         raise ValueError(f"{problem} in {name!r}: pass positive= with one of {quoted(classes, MAX_CLASSES)}")
     other = next(c for c in classes if c != chosen) if len(classes) == 2 else f"not {chosen}"
+    if len(classes) > 2:
+        notes.append(f"The negative class is made of {quoted(c for c in classes if c != chosen)}.")
     return Selection(name, labels.where(labels.isna() | (labels == chosen), other), [other, chosen], notes=notes)
 
 
@@ -106,6 +109,8 @@ def _typed(column: pd.Series) -> tuple[pd.Series, str]:
         return column, "it holds dates or times; derive a number from it, such as an age in days"
     words = categories(column)
     counts = words.value_counts()
+    if len(counts) > 10 and counts.index.astype(str).str.fullmatch(_WITH_UNIT).mean() > 0.8:
+        return words, f"its numbers carry a unit, as in {counts.index[0]!r}; move the unit to the column's name"
     numeric = np.isfinite(pd.to_numeric(counts.index.to_series(), errors="coerce").to_numpy(float))
     stray, total = counts[~numeric].sum(), counts.sum()
     if isinstance(column.dtype, pd.CategoricalDtype) or 2 * stray >= total or any(map(is_code, counts.index)):

@@ -53,11 +53,12 @@ def spellings(column: pd.Series, missing: Collection[str] | None = None) -> dict
     if missing is None and regions and any(len(word) == 2 or word in ("EMEA", "APAC") for word in words):
         words.add("NA")  # North America or Namibia
 
-    yes_no = {word.casefold() for word in words} <= {"yes", "no", "y", "n"}
+    yes_no = {word.casefold().removesuffix(".") for word in words} <= {"yes", "no", "y", "n"}
 
     def key(text: str) -> str:
         if yes_no and text in words:
             return text[0].casefold()
+        text = unicodedata.normalize("NFKC", text).removesuffix(".")
         return text if len(text) == 2 and text[0].lower() == text[1].lower() else text.casefold()  # Aa, aa
 
     commonest = {key(text): text for text in reversed(texts.values()) if text in words}
