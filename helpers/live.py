@@ -40,6 +40,8 @@ class Live:
         fit: Mapping[str, float] | None = None,
         **controls: Slider | Choice | tuple[float, float, float],
     ) -> None:
+        if not isinstance(fig, Canvas):
+            raise TypeError(f"Live needs a figure made by helpers.canvas, not a {type(fig).__name__}")
         self._specs = {name: Slider(*it) if isinstance(it, tuple) else it for name, it in controls.items()}
         self.controls = {name: spec.build(name) for name, spec in self._specs.items()}
         self.fig, self._draw, self._start = fig, draw, self.values

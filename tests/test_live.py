@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from course import python_blocks
+from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers import Area, Choice, Dots, Line, Live, Note, Text, canvas, cells
@@ -70,6 +71,8 @@ def test_bad_values_are_refused_and_change_nothing():
     assert live.values == {"w": 0.5, "k": 1}
     with pytest.raises(ValueError, match="low <= value <= high"):
         figure(lambda ax, w: [], w=(0, 1, 2))
+    with pytest.raises(TypeError, match="made by helpers.canvas, not a Figure"):
+        Live(Figure(), lambda w: [], w=(0, 1, 0))
 
 
 def test_gaps_and_infinities_break_a_line():
