@@ -43,7 +43,8 @@ def _grid(frame: pd.DataFrame) -> str:
 
     body = "".join(row(name, cells, "td") for name, cells in zip(frame.index, frame.to_numpy(), strict=True))
     return (
-        '<div style="max-height:36em;overflow:auto;contain:inline-size"><table style="border-collapse:collapse;margin:4px 0">'
+        '<div style="max-height:36em;overflow:auto;contain:inline-size">'
+        '<table style="border-collapse:collapse;margin:4px 0">'
         f"<thead>{row('', frame.columns, 'th')}</thead><tbody>{body}</tbody></table></div>"
     )
 
