@@ -45,7 +45,7 @@ class Slider:
         if self.play:
             return widgets.IntSlider(self.value, **bounds, **_look(name))
         step = self.step or 10 ** math.floor(math.log10((self.high - self.low) / 50))
-        digits = max(0, len(f"{step:f}".rstrip("0").partition(".")[2]))
+        digits = len(f"{step:f}".rstrip("0").partition(".")[2])
         return _FloatSlider(self.value, step=step, readout_format=f".{digits}f", **bounds, **_look(name))
 
 
@@ -73,3 +73,4 @@ STYLE = "<style>.course-choice .widget-readout{pointer-events:none}</style>"
 THRESHOLD = Slider(0, 1, 0.5, 0.01)
 # With many features, w and b scale and shift the fitted score, so w = 1 and b = 0 are the fit itself.
 RESCALE = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-6, 6, 0, 0.05), "threshold": THRESHOLD}
+FIT = {"w": 1, "b": 0}

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
 from .. import validate
-from ..controls import Choice, Slider
+from ..controls import FIT, Choice, Slider
 from ..live import Frame, Live
 from ..marks import Dots, Line, Note, Text, across, bars
 from ..maths import softmax
@@ -79,7 +79,7 @@ def regions(X: ArrayLike, y: ArrayLike, W: ArrayLike, bias: ArrayLike, names: Na
         )
 
     sliders = {"w": Slider(-1, 3, 1, 0.05), "b": Slider(-8, 8, 0, 0.1), "threshold": Slider(0, 1, 0, 0.01)}
-    return Live(fig, draw, {"w": 1, "b": 0}, chosen=Choice(classes), **sliders)
+    return Live(fig, draw, FIT, chosen=Choice(classes), **sliders)
 
 
 def _surplus(log_p: Array, k: int, least: float) -> Array:

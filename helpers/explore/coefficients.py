@@ -12,7 +12,7 @@ from ..live import Frame, Live
 from ..marks import Area, Dots, Line, Note, Text, upright
 from ..maths import descend, slope
 from ..newton import fit_newton
-from ..panels.points import curve, newcomer, s_curve, scatter
+from ..panels.points import STUDENTS, curve, newcomer, numbered, s_curve, scatter
 from ..panels.surface import mean_loss, surface, trail, you
 from ..style import GREEN, GREY, INK, canvas, label, legend, padded
 from ..validate import Array
@@ -113,7 +113,7 @@ def separation(x: ArrayLike, y: ArrayLike) -> Live:
     alt = "The best S-curve as one student moves, and the lowest loss that each weight can reach."
     fig, (left, right) = canvas(2, alt, height=310)
     label(left, "The best curve, if there is one", "hours of study", "probability of “passed”", (0, 6.5), (-0.1, 1.1))
-    scatter(left, x, y, y, ["failed (0)", "passed (1)"])
+    scatter(left, x, y, y, numbered(STUDENTS))
     label(right, "Does the loss have a bottom?", "weight w", "loss (with the best b)", (0, 10), (-0.02, 0.72))
     legend(fig)
     ws, labels, cases = np.linspace(0, 10, 61), np.append(y, 1), {}

@@ -21,7 +21,8 @@ def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENT
     x, y = validate.feature(x, y)
     fig, ax = canvas(1, f"Labels 0 and 1 against {names[0]}, with a straight line. {title}.", height=320)
     ends = np.array(padded(x))
-    line = np.polyval(np.polyfit(x, y, 1), ends)
+    fit = np.polyfit(x, y, 1)
+    line = np.polyval(fit, ends)
     low, high = padded([*line, 0, 1])
     label(ax, title, names[0], "label, and line", padded(x), (low, high))
     scatter(ax, x, y, y, numbered(names))
@@ -29,7 +30,7 @@ def least_squares(x: ArrayLike, y: ArrayLike, title: str, names: Names = STUDENT
     if old:
         Line(ax, ends, np.polyval(old, ends), GREY, 1.3).plot(label="line before")
         across(ax, 0.5, PURPLE).plot(label="threshold")
-        wrong = (np.polyval(np.polyfit(x, y, 1), x) >= 0.5 - TIE) != y
+        wrong = (np.polyval(fit, x) >= 0.5 - TIE) != y
         rings(ax, x[wrong], y[wrong]).plot(label="wrong")
     for span in ((low, 0), (1, high)):
         ax.axhspan(*span, color=GREY, alpha=0.12, lw=0, label="not a probability")

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from .. import validate
-from ..controls import RESCALE, Choice
+from ..controls import FIT, RESCALE, Choice
 from ..live import Frame, Live
 from ..marks import Dots, Line, Note, upright
 from ..maths import penalty
@@ -77,4 +77,4 @@ def polynomial(X: ArrayLike, y: ArrayLike, X_valid: ArrayLike, y_valid: ArrayLik
             "Training loss {train:.3f}, validation loss {valid:.3f}.", train=train[degree - 1], valid=valid[degree - 1]
         )
 
-    return Live(fig, draw, {"w": 1, "b": 0}, degree=Choice(DEGREES), C=Choice(STRENGTHS, 1000), **RESCALE)
+    return Live(fig, draw, FIT, degree=Choice(DEGREES), C=Choice(STRENGTHS, 1000), **RESCALE)

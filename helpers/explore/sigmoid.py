@@ -9,7 +9,7 @@ from ..controls import THRESHOLD, Slider
 from ..live import Frame, Live
 from ..marks import Dots, Line, Note, across
 from ..metrics import cut, level
-from ..panels.points import Plane, curve, decision_keys, rings, s_curve, scatter, yes_side
+from ..panels.points import STUDENTS, Plane, curve, decision_keys, numbered, rings, s_curve, scatter, yes_side
 from ..panels.surface import you
 from ..style import CLASSES, GOLD, GREY, INK, PURPLE, Canvas, canvas, label, legend, padded
 
@@ -20,7 +20,7 @@ def hard_and_soft(x: ArrayLike, y: ArrayLike, w: float, b: float) -> Canvas:
     fig, axes = canvas(2, "A step that jumps from 0 to 1, beside an S-curve that rises gradually.", height=260)
     for ax, title in zip(axes, ("A hard guess says which", "A soft guess says how sure"), strict=True):
         label(ax, title, "hours of study", "guess", padded(x), (-0.1, 1.1))
-        scatter(ax, x, y, y, ["failed (0)", "passed (1)"])
+        scatter(ax, x, y, y, numbered(STUDENTS))
     Line(axes[0], [padded(x)[0], -b / w, -b / w, padded(x)[1]], [0, 0, 1, 1]).plot()
     s_curve(axes[1], w, b).plot()
     legend(fig)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from .. import validate
-from ..controls import RESCALE, Choice
+from ..controls import FIT, RESCALE, Choice
 from ..live import Frame, Live
 from ..marks import Dots, Note, Text, upright
 from ..metrics import Counts, Ranking
@@ -16,7 +16,6 @@ from ..style import INK, PURPLE, Canvas, Names, canvas, legend
 from ..validate import Array
 
 PLAIN = ("negative", "positive")
-FIT = {"w": 1, "b": 0}
 COSTS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000]
 
 

@@ -1,4 +1,4 @@
-"""Panels that judge a model by its scores. Each takes the same time for a million examples as for a hundred."""
+"""Panels that judge a model by its scores. Those given a `Ranking` move as fast on a million examples as on ten."""
 
 from collections.abc import Callable
 
