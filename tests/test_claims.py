@@ -60,6 +60,8 @@ def test_01_outlier():
     assert (far.line_cut, far.line_wrong, far.curve_wrong) == (pytest.approx(5), 1, 0)
     assert far.curve_cut == pytest.approx(near.curve_cut, abs=0.05)
     assert show("01", "outlier", hours=20, result="failed").curve_wrong == 3
+    assert show("01", "outlier", hours=30, result="failed", threshold=0.3).curve_cut > 0  # so the curve falls
+    assert show("01", "outlier", hours=30, result="failed").curve_cut < 0
     assert show("01", "by_hand", 2, w=0.1, b=0.2).mse > show("01", "by_hand", 2, jump=True).mse
 
 

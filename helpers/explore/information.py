@@ -69,7 +69,7 @@ def divergence() -> Live:
         yield Note(words, cross=floor + kl, entropy=floor, kl=kl)
         yield Note("The other way, KL(p ‖ q) is {back:.3f}.", back=back)
 
-    return Live(fig, draw, truth_q=Slider(0, 1, 0.3, 0.01), forecast_p=Slider(0.01, 0.99, 0.9, 0.01))
+    return Live(fig, draw, truth_q=Slider(0, 1, 0.3, 0.01), forecast_p=Slider(0.01, 0.99, 0.85, 0.01))
 
 
 def groups(x: ArrayLike, y: ArrayLike, feature: str) -> Live:
