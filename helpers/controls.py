@@ -6,13 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets as widgets
-from traitlets import CFloat
 
 
 class _FloatSlider(widgets.FloatSlider):
-    # By default the kernel echoes each value back, one more message ahead of every frame.
-    value = CFloat(0.0).tag(sync=True, echo_update=False)
-
     def set_state(self, sync_data: dict[str, Any]) -> None:
         # Given a value between two steps, the browser rounds it and sends that back as if it were a move.
         if abs(sync_data.get("value", math.inf) - self.value) > self.step * 0.500001:

@@ -6,6 +6,7 @@ marks, as a small SVG laid over that picture.
 
 import base64
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -15,7 +16,7 @@ from typing import Any, Self
 import ipywidgets as widgets
 import numpy as np
 
-from . import cells
+from . import cells, quiet
 from .controls import STYLE, Choice, Slider
 from .marks import UNIT, Mark, Note, overlay
 from .style import WIDTH, Canvas, caption, png
@@ -51,16 +52,17 @@ class Live:
         self.buttons = {"reset": self._button("Reset", self._start)}
         if fit:
             self.buttons["fit"] = self._button("Jump to the fit", fit)
-        extras, self._links = list(self.buttons.values()), []
+        plays, self._links = [], []
         for name, control in self.controls.items():
             control.observe(self._refresh, "value")
             if getattr(self._specs[name], "play", False):
                 pace = 5000 // (control.max - control.min)
-                extras.append(widgets.Play(control.value, min=control.min, max=control.max, interval=pace))
-                self._links.append(widgets.jslink((control, "value"), (extras[-1], "value")))
+                plays.append(widgets.Play(control.value, min=control.min, max=control.max, interval=pace))
+                self._links.append(widgets.jslink((control, "value"), (plays[-1], "value")))
+        self._inputs = [widget.model_id for widget in (*self.controls.values(), *plays)]
 
         grid = {"grid_template_columns": "repeat(auto-fill, minmax(min(310px, 100%), 1fr))", "align_items": "center"}
-        panel = widgets.GridBox([*self.controls.values(), widgets.HBox(extras)], layout=grid)
+        panel = widgets.GridBox([*self.controls.values(), widgets.HBox([*self.buttons.values(), *plays])], layout=grid)
         self.widget = widgets.VBox([panel, self._build_stage()], layout={"max_width": f"{WIDTH}px"})
         self._refresh()
         cells.own(self.close)
@@ -123,6 +125,7 @@ class Live:
         self.marks: list[Mark] = []
         self.notes: list[Note] = []
         self.error, self.solved = "", False
+        start = time.perf_counter()
         try:
             picture, words = self._render()
         except Exception as error:  # a widget callback has no cell to print to, so show it here
@@ -134,6 +137,7 @@ class Live:
         self.moving.value = (
             f'{self._svg}{picture}</svg><div style="line-height:1.5;padding:4px;min-height:3em">{words}</div>'
         )
+        quiet.hush(self._inputs, time.perf_counter() - start < quiet.SLOW)
 
     def _render(self) -> tuple[str, str]:
         values = self.values
@@ -179,6 +183,7 @@ class Live:
     def close(self) -> None:
         """Release the widgets and the figure, which the notebook's `Out` history would otherwise keep alive."""
         if self.controls:
+            quiet.hush(self._inputs, False)
             for widget in (*self._links, self.widget):
                 cells.close_all(widget)
             self.__dict__ = {"controls": {}}
