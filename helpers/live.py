@@ -4,7 +4,6 @@ matplotlib draws everything that stays put, once, as a PNG. Each slider move the
 marks, as a small SVG laid over that picture.
 """
 
-import base64
 import sys
 import time
 import traceback
@@ -16,10 +15,10 @@ from typing import Any, Self
 import ipywidgets as widgets
 import numpy as np
 
-from . import cells, quiet
+from . import cells, narrow, quiet
 from .controls import STYLE, Choice, Slider
 from .marks import UNIT, Mark, Note, overlay
-from .style import WIDTH, Canvas, caption, png
+from .style import WIDTH, Canvas, caption, picture, png
 
 Frame = Iterable[Mark | Note]
 _BOX = '<div role="{}" style="margin-top:4px;padding:4px 10px;border-left:4px solid {c};background:{c}22">{}</div>'
@@ -76,19 +75,22 @@ class Live:
         """The backdrop and the moving layer, in the same cell of a grid."""
         for ax in self.fig.axes:
             ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-        backdrop = "data:image/png;base64," + base64.b64encode(png(self.fig, scale=2)).decode()
+        backdrop = picture(self.fig, scale=2)
         self.fig.set_layout_engine("none")
         width, height = self.fig.bbox.size * UNIT
         self._svg = (
             f'<svg aria-hidden="true" viewBox="0 -{height:.0f} {width:.0f} {height:.0f}" fill="none" '
-            'stroke-linejoin="round" font-family="DejaVu Sans,Verdana,sans-serif" '
+            'preserveAspectRatio="xMinYMax" stroke-linejoin="round" font-family="DejaVu Sans,Verdana,sans-serif" '
             f'style="display:block;width:100%;aspect-ratio:{width:.0f}/{height:.0f};contain:strict">'
         )
-        image = f'<img alt="{escape(self.fig.alt)}" src="{backdrop}" style="display:block;width:100%">'
+        source = f"data:image/png;base64,{png(backdrop)}"
+        image = f'<img alt="{escape(self.fig.alt)}" src="{source}" style="display:block;width:100%">'
         layer = {"grid_area": "1 / 1", "margin": "0", "width": "100%"}
         self.moving = widgets.HTML(layout=layer)
+        stage = f"course-{self.moving.model_id}"
+        still = widgets.HTML(STYLE + narrow.stylesheet(self.fig, backdrop, stage) + image, layout=layer)
         stack = {"grid_template_columns": "minmax(0, 1fr)", "margin": "4px 0 0 0"}
-        return widgets.GridBox([widgets.HTML(STYLE + image, layout=layer), self.moving], layout=stack)
+        return widgets.GridBox([still, self.moving], layout=stack).add_class(stage)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -127,15 +129,15 @@ class Live:
         self.error, self.solved = "", False
         start = time.perf_counter()
         try:
-            picture, words = self._render()
+            shapes, words = self._render()
         except Exception as error:  # a widget callback has no cell to print to, so show it here
             place = traceback.extract_tb(error.__traceback__)
             culprit = ([frame for frame in place if frame.name == getattr(self._draw, "__name__", "")] or place)[-1]
             self.error = f"{type(error).__name__}: {error} (in {culprit.name}, line {culprit.lineno}: {culprit.line})"
             self.marks, self.notes = [], [Note(self.error)]
-            picture, words = "", _BOX.format("alert", escape(self.error), c="#d55e00")
+            shapes, words = "", _BOX.format("alert", escape(self.error), c="#d55e00")
         self.moving.value = (
-            f'{self._svg}{picture}</svg><div style="line-height:1.5;padding:4px;min-height:3em">{words}</div>'
+            f'{self._svg}{shapes}</svg><div style="line-height:1.5;padding:4px;min-height:3em">{words}</div>'
         )
         quiet.hush(self._inputs, time.perf_counter() - start < quiet.SLOW)
 
@@ -174,7 +176,7 @@ class Live:
         lines[0] = f"Still picture at {lines[0]}. Run the cell for sliders."
         extras = [mark.plot() for mark in self.marks]
         # IPython keeps every output for good. Interned, the stills of repeated runs share one string.
-        still = sys.intern(base64.b64encode(png(self.fig, caption(lines))).decode())
+        still = sys.intern(png(picture(self.fig, caption(lines))))
         for artist in extras:
             artist.remove()
         data = cells.view(self.widget) | {"image/png": still, "text/plain": repr(self)}

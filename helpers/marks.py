@@ -182,15 +182,21 @@ class Note:
         return "".join(words + value for words, value in self._parts())
 
 
+def panel_class(ax: Axes) -> str:
+    """The CSS class of the marks on an Axes."""
+    return f"p{id(ax):x}"
+
+
 def overlay(marks: Iterable[Mark]) -> str:
     """The marks as SVG elements. A nested <svg> clips each panel, so no id has to be unique in the page."""
     parts = []
     for ax, group in groupby(marks, key=lambda mark: mark.ax):
         (left, bottom), (right, top) = (ax.bbox.get_points() * UNIT).tolist()
         box = tuple(round(v) for v in (left, -top, right - left, top - bottom))
+        parts.append(f'<g class="{panel_class(ax)}">')
         parts.append('<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">'.format(*box))
         parts += [mark.svg() for mark in group]
-        parts.append("</svg>")
+        parts.append("</svg></g>")
     return "".join(parts)
 
 

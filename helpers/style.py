@@ -28,7 +28,7 @@ class Canvas(Figure):
     alt = ""
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        data = {"image/png": base64.b64encode(png(self)).decode(), "text/plain": self.alt}
+        data = {"image/png": png(picture(self)), "text/plain": self.alt}
         return data, {"image/png": {"width": WIDTH, "alt": self.alt}}
 
 
@@ -69,15 +69,19 @@ def padded(values: Any, margin: float = 0.06) -> Limits:
     return low - room, high + room
 
 
-def png(*figures: Figure, scale: float = 1.5) -> bytes:
-    """Figures of one width, top to bottom, as a PNG with `scale` dots to a screen pixel."""
-    strips, out = [], io.BytesIO()
+def picture(*figures: Figure, scale: float = 1.5) -> Image.Image:
+    """Figures of one width, top to bottom, with `scale` dots to a screen pixel."""
+    strips = []
     for fig in figures:
         fig.savefig(strip := io.BytesIO(), format="png", dpi=DPI * scale, pil_kwargs={"compress_level": 0})
         strips.append(np.asarray(Image.open(strip).convert("RGB")))
-    # A palette makes the file a third of the size.
-    Image.fromarray(np.vstack(strips)).quantize(method=Image.Quantize.MAXCOVERAGE).save(out, "png")
-    return out.getvalue()
+    return Image.fromarray(np.vstack(strips))
+
+
+def png(image: Image.Image) -> str:
+    """A picture as a PNG in base64. A palette makes it a third of the size."""
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(out := io.BytesIO(), "png")
+    return base64.b64encode(out.getvalue()).decode()
 
 
 def caption(lines: Sequence[str]) -> Figure:

@@ -1,6 +1,5 @@
 """The result of `analyze`, and how it shows itself as text and as HTML."""
 
-import base64
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -114,10 +113,10 @@ class Report:
     @cached_property
     def _figure(self) -> str:
         from ..explore.thresholds import model_check
-        from ..style import png
+        from ..style import picture, png
 
         fig = model_check(self.y, self.scores)
-        source = "data:image/png;base64," + base64.b64encode(png(fig)).decode()
+        source = "data:image/png;base64," + png(picture(fig))
         alt = "ROC, precision-recall and calibration curves of the out-of-fold predictions."
         return f'<img alt="{alt}" src="{source}" style="display:block;width:100%">'
 
