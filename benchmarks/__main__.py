@@ -55,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--lessons", nargs="+", default=[""], metavar="NN", help="for example: 01 06")
-    parser.add_argument("--stock", action="store_true", help="a server as plain `jupyter lab` starts it")
+    parser.add_argument("--stock", action="store_true", help="a server without the course's extension")
     args = parser.parse_args()
     lessons = sorted(path for path in NOTEBOOKS.glob("*.ipynb") if path.name.startswith(tuple(args.lessons)))
     if not lessons:

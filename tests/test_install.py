@@ -21,6 +21,12 @@ threads = set()
 for live in [it for it in gc.get_objects() if type(it) is helpers.Live]:
     live.moving.observe(lambda _: threads.add(threading.current_thread().name), "value")
 """
+CONNECTION = """
+from jupyter_server.serverapp import ServerApp
+server = ServerApp.instance()
+server.initialize(new_httpserver=False)
+print(server.web_app.settings["kernel_websocket_connection_class"].__name__)
+"""
 
 
 @pytest.fixture
@@ -102,6 +108,13 @@ def test_the_command_opens_the_first_lesson(chromium, folder, tmp_path):
     assert_opens_the_first_lesson([sys.executable, "-m", "helpers.cli", folder], tmp_path)
 
 
+def test_a_plain_server_sends_without_delay_unless_it_has_a_connection_of_its_own(run, tmp_path):
+    assert "NoDelayConnection" in run(sys.executable, "-c", CONNECTION, cwd=tmp_path)
+    own = "jupyter_server.gateway.connections.GatewayWebSocketConnection"
+    option = f"--ServerApp.kernel_websocket_connection_class={own}"
+    assert "GatewayWebSocketConnection" in run(sys.executable, "-c", CONNECTION, option, cwd=tmp_path)
+
+
 def test_make_refuses_an_old_python(make, tmp_path):
     for name in ("Makefile", "pyproject.toml", "requirements.txt"):
         shutil.copy(ROOT / name, tmp_path)
@@ -132,6 +145,7 @@ def test_installed_outside_the_checkout(chromium, new_python, published, run, va
     command = shutil.which("logistic-course", path=python.parent)
     run(command, folder, "--no-launch")
     assert contents(folder) == contents(NOTEBOOKS)
+    assert "NoDelayConnection" in run(python, "-c", CONNECTION, cwd=folder)
     assert_opens_the_first_lesson([command, folder], folder.parent)
     run(python, "-m", "pip", "install", "nbval")
     validate(python, folder / LESSONS[1].name, folder / LESSONS[-1].name)
@@ -160,7 +174,7 @@ def test_simulated_binder(chromium, new_python, published, run, tmp_path):
     base = ["jupyterlab==4.4.*", "notebook==7.4.*", "ipykernel==7.*", "ipywidgets==8.*"]
     for step in (base, ["-r", "requirements.txt"], ["."]):
         run(python, "-m", "pip", "install", *step, cwd=tmp_path)
-    with jupyterlab(tmp_path, stock=True, python=python) as lab, lab.open(f"notebooks/{FIRST}") as lesson:
+    with jupyterlab(tmp_path, python=python) as lab, lab.open(f"notebooks/{FIRST}") as lesson:
         lesson.run_all()
         assert lesson.errors() == []
         lesson.evaluate("None", setup=NOTE_THREADS)

@@ -18,8 +18,6 @@ from urllib.parse import quote
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from helpers.server import NO_DELAY
-
 PATIENCE = 180  # seconds; only a failure waits this long
 PANEL = "(window.jupyterapp?.shell.currentWidget)"
 KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
@@ -205,7 +203,8 @@ def visit(server: dict[str, Any]) -> Iterator[Lab]:
 
 @contextmanager
 def jupyterlab(root: Path, stock: bool = False, python: str | Path = sys.executable) -> Iterator[Lab]:
-    """A server on `root` and a browser. The server is set up like the course's own unless `stock`."""
-    command = [python, "-m", "jupyterlab", "--allow-root", *([] if stock else [NO_DELAY])]
+    """A server on `root` and a browser. `stock` turns the course's server extension off."""
+    off = ["--ServerApp.jpserver_extensions", "helpers.nodelay=False"] if stock else []
+    command = [python, "-m", "jupyterlab", "--allow-root", *off]
     with serve(command, root) as server, visit(server) as lab:
         yield lab
