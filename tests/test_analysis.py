@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from helpers import analyze, data
+from helpers import analyze, data, read_table
 
 
 def patients(n=400):
@@ -77,6 +77,33 @@ def test_the_take_away_code_reproduces_the_result(table, target, options):
     exec(report.code, scope)
     assert scope["cross_validate"](table)[0] == pytest.approx(report.cv_auc, abs=1e-9)
     assert "helpers" not in report.code and table.equals(before)
+
+
+@pytest.fixture
+def taken_away(tmp_path):
+    """The take-away function for a file with a code, a True/False column and mixed case; and that file by pandas."""
+    table = patients().assign(ward=np.arange(400) % 3 + 101, member=np.arange(400) % 7 < 3)
+    table.loc[::4, ["sex", "sick"]] = table.loc[::4, ["sex", "sick"]].map(str.title)
+    table.to_csv(tmp_path / "ward.csv", index=False)
+    report, scope = analyze(read_table(tmp_path / "ward.csv"), "sick", categorical=["ward"]), {}
+    exec(report.code, scope)
+    return report, scope["cross_validate"], pd.read_csv(tmp_path / "ward.csv")
+
+
+def test_the_take_away_code_takes_the_file_as_pandas_reads_it(taken_away):
+    report, cross_validate, table = taken_away
+    assert cross_validate(table)[0] == pytest.approx(report.cv_auc, abs=1e-9)
+    with pytest.raises(ValueError, match="did not: .'maybe'"):
+        cross_validate(table.replace({"Yes": "maybe"}))
+
+
+def test_the_take_away_model_predicts_rows_as_people_type_them(taken_away):
+    report, cross_validate, table = taken_away
+    model, expected = cross_validate(table)[1], report.pipeline.fit(report.X, report.y).predict_proba(report.X)
+    np.testing.assert_allclose(model.predict_proba(table), expected)
+    retyped = table.assign(sex=" " + table.sex.str.upper(), ward=table.ward.astype(float)).drop(columns="sick")
+    np.testing.assert_allclose(model.predict_proba(retyped.head(1)), expected[:1])
+    assert len(model[:-1].get_feature_names_out()) == model[-1].coef_.size
 
 
 def test_rows_left_out_are_counted_by_reason():
