@@ -8,6 +8,8 @@ from course import cells, run, show, stored_text
 from scipy import optimize
 from scipy.special import expit
 
+from helpers import explore, fit_newton
+
 REFERENCE = {
     "01": [
         "[-0.13 -0.01 0.11 0.23 0.7 0.93 1.17]",
@@ -110,7 +112,7 @@ def test_03_the_start_matters_only_for_squared_error():
     assert {(round(end.bce_w, 2), round(end.bce_b, 2)) for end in ends} == {(-0.09, 0.3)}
     assert show("03", "two_surfaces", w=2, b=-6).mse_w > 1 > show("03", "two_surfaces", w=-0.5, b=-6).mse_w
     x, y = run("03").variables["hours"], run("03").variables["passed"]
-    assert np.sum((1.73 * x - 3.95 >= 0) == y) > np.sum((-0.0886 * x + 0.2956 >= 0) == y)
+    assert (np.sum((1.73 * x - 3.95 >= 0) != y), np.sum((-0.0886 * x + 0.2956 >= 0) != y)) == (4, 7)
 
 
 def test_04_rates():
@@ -138,6 +140,13 @@ def test_06_the_ranking_does_not_move():
     assert show("06", "dashboard", w=2.5, b=-3).auc == fit.auc
     assert vars(show("06", "dashboard", w=2.5)) == vars(fit)
     assert np.isnan(show("06", "confusion", threshold=1).precision)
+
+
+def test_06_bars_off_the_scale_are_pointed_to():
+    live = explore.confusion([0, 0, 1, 1], [-5, 1, -1, 8])
+    for w, arrows in [(1, []), (2, ["more →"]), (3, ["← more", "more →"])]:
+        live.set(w=w)
+        assert [mark.text for mark in live.marks if "more" in getattr(mark, "text", "")] == arrows
 
 
 def test_07_floor_and_honesty():
@@ -175,6 +184,11 @@ def test_11_newton_band_and_separation():
     race = show("11", "newton_race", step=6)
     assert race.newton < 1e-9 < 0.01 < race.descent
     assert not hasattr(show("11", "newton_race", w=-0.7), "newton")
+    x, y = run("11").variables["x"], run("11").variables["y"]
+    design, best = np.column_stack([x, np.ones(len(x))]), fit_newton(x, y)
+    p = expit(design @ [*best.w, best.b])
+    steepest = np.linalg.eigvalsh(design.T * (p * (1 - p)) @ design / len(y)).max()
+    assert 0.2 < 2 / steepest < 3 * 0.2  # descent settles only at rates below 2 / steepest
     cold, warm = show("11", "challenger", temperature=55), show("11", "challenger", temperature=78)
     assert cold.high - cold.low > warm.high - warm.low
     fits = [show("11", "separation", hours=hours / 10) for hours in range(5, 20)]
@@ -183,7 +197,12 @@ def test_11_newton_band_and_separation():
 
 
 def test_12_threshold_and_costs():
-    assert show("12", "dashboard", threshold=0.99).precision == 1
+    strict, report = show("12", "dashboard", threshold=0.99), run("12").variables["report"]
+    males, females = report.scores[report.y == 1], report.scores[report.y == 0]
+    assert strict.precision == 1 and 0.7 < np.mean(males <= females.max()) <= 1 - strict.recall < 0.85
+    (form := run("12").variables["form"]).button.click()
+    churn = form.report
+    assert abs(np.mean((churn.scores >= 0) == churn.y) - (1 - churn.y.mean())) < 0.01 and churn.cv_auc > 0.75
     best = min((show("12", "costs", cost_FP=10, threshold=t / 50).cost, t / 50) for t in range(51))
     assert best[1] > 0.7
     odds = run("12").variables["report"].coefficients

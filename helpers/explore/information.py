@@ -95,7 +95,7 @@ def groups(x: ArrayLike, y: ArrayLike, feature: str) -> Live:
         z = w * values + b
         loss = q * penalty(1, z) + (1 - q) * penalty(0, z)
         yield from (*yes_side(left, w, b, level(threshold)), across(left, threshold, PURPLE))
-        yield from (sticks(left, values, q, expit(z), GOLD, 2.5), s_curve(left, w, b, INK))
+        yield from (sticks(left, values, q, expit(z), GREY), s_curve(left, w, b, INK))
         yield bars(right, values, loss, GOLD, base=floor)
         total, entropy = np.average(loss, weights=sizes), np.average(floor, weights=sizes)
         words = "Over all examples: cross-entropy {loss:.4f} = entropy {entropy:.4f} + KL {kl:.4f}."

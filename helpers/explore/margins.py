@@ -35,14 +35,12 @@ def margin_losses(x: ArrayLike, y: ArrayLike) -> Live:
         yield from marks
         for k in (0, 1):
             shown = margin[y == k].clip(-3, 8)
-            yield Dots(
-                right, shown, [penalty(1, shown, "hinge"), penalty(1, shown)], *CLASSES[k], 9 - 3 * k, hollow=True
-            )
+            yield Dots(right, shown, [penalty(1, shown, "hinge"), penalty(1, shown)], *CLASSES[k], 6 + k)
         payers = int((hinge > 1e-9).sum())
         yield Note("Mean hinge loss {hinge:.3f}, paid by {payers} of {n}.", hinge=hinge.mean(), payers=payers, n=len(x))
         yield Note("Mean logistic loss {logistic:.3f}. Wrong: {wrong}.", logistic=logistic.mean(), wrong=wrong)
 
-    return Live(fig, draw, w=Slider(-1, 4, 0.6, 0.05), b=Slider(-12, 4, -1.5, 0.1), threshold=THRESHOLD)
+    return Live(fig, draw, w=Slider(-1, 4, 0.6, 0.05), b=Slider(-12, 4, -1.4, 0.1), threshold=THRESHOLD)
 
 
 def moved_point(X: ArrayLike, y: ArrayLike, start: ArrayLike, end: ArrayLike, names: Names) -> Live:

@@ -37,6 +37,11 @@ def histograms(ax: Axes, ranking: Ranking, classes: Names) -> Callable[[float, f
         marks = yes_side(ax, 1, 0, level(threshold))
         for height, color in outlines:  # at w = 0 every score is b, and a histogram has no width
             marks.append(Area(ax, w * steps + b, height, color, 0.75) if w else Line(ax, b, height, color, 3))
+        ends = w * low + b, w * high + b
+        if min(ends) < -12:
+            marks.append(Text(ax, -11.5, -0.72 * top, GREY, "← more", "left", 9))
+        if max(ends) > 12:
+            marks.append(Text(ax, 11.5, 0.72 * top, GREY, "more →", "right", 9))
         return marks
 
     return draw
