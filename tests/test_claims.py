@@ -144,9 +144,9 @@ def test_06_the_ranking_does_not_move():
 
 def test_06_bars_off_the_scale_are_pointed_to():
     live = explore.confusion([0, 0, 1, 1], [-5, 1, -1, 8])
-    for w, arrows in [(1, []), (2, ["more →"]), (3, ["← more", "more →"])]:
+    for w, arrows in [(1, []), (2, ["off the scale →"]), (3, ["← off the scale", "off the scale →"])]:
         live.set(w=w)
-        assert [mark.text for mark in live.marks if "more" in getattr(mark, "text", "")] == arrows
+        assert [mark.text for mark in live.marks if "scale" in getattr(mark, "text", "")] == arrows
 
 
 def test_07_floor_and_honesty():

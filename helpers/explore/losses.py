@@ -53,7 +53,8 @@ def landscapes(x: ArrayLike, y: ArrayLike, shapes: Names, starts: Sequence[tuple
         for start in starts:
             w, b = roll_downhill(x, y, start, loss)[-1]
             ax.plot(w, b, mean_loss(x, y, w, b, loss), "s", color=INK, ms=6, zorder=5)
-        ax.set(zlabel="loss", xticks=range(-1, 4), yticks=range(-8, 5, 4))
+        ax.set_zlabel("loss", labelpad=10)
+        ax.set(xticks=range(-1, 4), yticks=range(-8, 5, 4))
         ax.locator_params(axis="z", nbins=4)
         ax.view_init(58, -108)
         ax.set_box_aspect((4, 4, 2.2), zoom=0.95)

@@ -39,9 +39,9 @@ def histograms(ax: Axes, ranking: Ranking, classes: Names) -> Callable[[float, f
             marks.append(Area(ax, w * steps + b, height, color, 0.75) if w else Line(ax, b, height, color, 3))
         ends = w * low + b, w * high + b
         if min(ends) < -12:
-            marks.append(Text(ax, -11.5, -0.72 * top, GREY, "← more", "left", 9))
+            marks.append(Text(ax, -11.5, -0.55 * top, GREY, "← off the scale", "left", 9))
         if max(ends) > 12:
-            marks.append(Text(ax, 11.5, 0.72 * top, GREY, "more →", "right", 9))
+            marks.append(Text(ax, 11.5, 0.55 * top, GREY, "off the scale →", "right", 9))
         return marks
 
     return draw
