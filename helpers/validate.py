@@ -6,15 +6,17 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 
 
-def numbers(values: ArrayLike, name: str) -> Array:
-    """A float array of any shape, without NaN."""
+def numbers(values: ArrayLike, name: str, *, finite: bool = False) -> Array:
+    """A float array of any shape, without NaN; `finite` also rules out infinities."""
     try:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold only numbers: {error}") from None
-    missing = np.isnan(array)
-    if missing.any():
-        raise ValueError(f"{name} contains NaN ({missing.sum()} of {array.size}); drop or fill missing values")
+    if not np.isfinite(array).all():
+        if missing := np.isnan(array).sum():
+            raise ValueError(f"{name} contains NaN ({missing} of {array.size}); drop or fill missing values")
+        if finite:
+            raise ValueError(f"{name} contains infinite values")
     return array
 
 
@@ -30,11 +32,9 @@ def vector(values: ArrayLike, name: str) -> Array:
 
 def matrix(values: ArrayLike, name: str = "X") -> Array:
     """A row per example, shape (n, d); shape (n,) is a single feature."""
-    array = numbers(values, name)
+    array = numbers(values, name, finite=True)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} must have shape (n,) or (n, d), not {array.shape}")
-    if np.isinf(array).any():
-        raise ValueError(f"{name} contains infinite values")
     return array[:, None] if array.ndim == 1 else array
 
 
