@@ -134,7 +134,8 @@ def test_the_wheel_carries_the_lessons_and_data(published):
         names = {name for name in wheel.namelist() if ".dist-info/" not in name}
     course = {f"helpers/course/{path.relative_to(ROOT).as_posix()}" for path in [*LESSONS, *ROOT.glob("data/*")]}
     assert course | {"helpers/exercises/questions.toml"} <= names
-    assert all(name.startswith("helpers/") for name in names)
+    outside = [name.partition(".data/")[2] for name in names if not name.startswith("helpers/")]
+    assert outside == ["data/etc/jupyter/jupyter_server_config.d/helpers.nodelay.json"]
 
 
 @pytest.mark.platforms
@@ -149,6 +150,8 @@ def test_installed_outside_the_checkout(chromium, new_python, published, run, va
     assert_opens_the_first_lesson([command, folder], folder.parent)
     run(python, "-m", "pip", "install", "nbval")
     validate(python, folder / LESSONS[1].name, folder / LESSONS[-1].name)
+    run(python, "-m", "jupyter_server.extension.serverextension", "disable", "helpers.nodelay", cwd=folder)
+    assert "NoDelayConnection" not in run(python, "-c", CONNECTION, cwd=folder)
 
 
 @pytest.mark.platforms
