@@ -18,7 +18,7 @@ import numpy as np
 from . import cells, narrow, quiet
 from .controls import STYLE, Choice, Slider
 from .marks import UNIT, Mark, Note, overlay
-from .style import WIDTH, Canvas, caption, picture, png
+from .style import WIDTH, Canvas, caption, data_url, picture, png
 
 Frame = Iterable[Mark | Note]
 _BOX = '<div role="{}" style="margin-top:4px;padding:4px 10px;border-left:4px solid {c};background:{c}22">{}</div>'
@@ -83,8 +83,7 @@ class Live:
             'preserveAspectRatio="xMinYMax" stroke-linejoin="round" font-family="DejaVu Sans,Verdana,sans-serif" '
             f'style="display:block;width:100%;aspect-ratio:{width:.0f}/{height:.0f};contain:strict">'
         )
-        source = f"data:image/png;base64,{png(backdrop)}"
-        image = f'<img alt="{escape(self.fig.alt)}" src="{source}" style="display:block;width:100%">'
+        image = f'<img alt="{escape(self.fig.alt)}" src="{data_url(backdrop)}" style="display:block;width:100%">'
         layer = {"grid_area": "1 / 1", "margin": "0", "width": "100%"}
         self.moving = widgets.HTML(layout=layer)
         stage = f"course-{self.moving.model_id}"

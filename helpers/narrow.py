@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 
 from .marks import UNIT, panel_class
-from .style import WIDTH, png
+from .style import data_url
 
 BELOW = 600  # pixels; any narrower, and the labels of a whole figure are under 9 pixels high
 GAP = 16  # dots between pieces
@@ -50,7 +50,7 @@ def _rows(groups: list[list[Bbox]], width: float) -> Iterator[tuple[Bbox, int, i
 
 def stylesheet(fig: Figure, backdrop: Image.Image, stage: str) -> str:
     """Rules for the element of class `stage`, which holds the figure's backdrop and its moving layer."""
-    dots, dpi = backdrop.width / WIDTH, fig.dpi
+    dots, dpi = backdrop.width / fig.bbox.width, fig.dpi
     fig.set_dpi(dpi * dots)  # measure as the backdrop was drawn
     panels, keys = (
         [inside for box in group if (inside := Bbox.intersection(box.padded(3), fig.bbox))]
@@ -73,7 +73,7 @@ def stylesheet(fig: Figure, backdrop: Image.Image, stage: str) -> str:
         rules += "".join(f".{stage} .{name}{{{move}}}" for name, centre in centres.items() if box.contains(*centre))
     return (
         f"<style>.{stage}{{container-type:inline-size}}@container (width<{BELOW}px){{{rules}"
-        f".{stage} img{{content:url(data:image/png;base64,{png(stacked)})}}"
+        f".{stage} img{{content:url({data_url(stacked)})}}"
         f".{stage} :is(img,svg[aria-hidden]){{max-width:{width / dots}px;aspect-ratio:{width}/{height}!important}}"
         "}</style>"
     )

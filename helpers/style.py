@@ -84,6 +84,11 @@ def png(image: Image.Image) -> str:
     return base64.b64encode(out.getvalue()).decode()
 
 
+def data_url(image: Image.Image) -> str:
+    """A picture as an address that a page can show."""
+    return f"data:image/png;base64,{png(image)}"
+
+
 def caption(lines: Sequence[str]) -> Figure:
     """A strip of plain text, to go under a canvas."""
     lines = [part for line in lines for part in textwrap.wrap(line, 118)]

@@ -124,6 +124,7 @@ def test_04_rates():
     assert rising(losses(0, 0.01)[::-1]) and losses(0, 0.01)[-1] > 1
     assert losses(0, 10) == pytest.approx([fit.loss] * 11, abs=1e-3)
     assert np.ptp(losses(0, 50)) > 0.3 and np.ptp(losses(1, 10)) > 0.03
+    assert np.ptp(losses(1, 20)) > 0.03
 
 
 def test_05_softmax():
@@ -144,7 +145,7 @@ def test_06_the_ranking_does_not_move():
 
 def test_06_bars_off_the_scale_are_pointed_to():
     live = explore.confusion([0, 0, 1, 1], [-5, 1, -1, 8])
-    for w, arrows in [(1, []), (2, ["off the scale →"]), (3, ["← off the scale", "off the scale →"])]:
+    for w, arrows in [(1, []), (2, ["off the scale →"]), (3, ["← off the scale →"])]:
         live.set(w=w)
         assert [mark.text for mark in live.marks if "scale" in getattr(mark, "text", "")] == arrows
 

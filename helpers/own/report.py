@@ -113,10 +113,9 @@ class Report:
     @cached_property
     def _figure(self) -> str:
         from ..explore.thresholds import model_check
-        from ..style import picture, png
+        from ..style import data_url, picture
 
-        fig = model_check(self.y, self.scores)
-        source = "data:image/png;base64," + png(picture(fig))
+        source = data_url(picture(model_check(self.y, self.scores)))
         alt = "ROC, precision-recall and calibration curves of the out-of-fold predictions."
         return f'<img alt="{alt}" src="{source}" style="display:block;width:100%">'
 

@@ -38,10 +38,9 @@ def histograms(ax: Axes, ranking: Ranking, classes: Names) -> Callable[[float, f
         for height, color in outlines:  # at w = 0 every score is b, and a histogram has no width
             marks.append(Area(ax, w * steps + b, height, color, 0.75) if w else Line(ax, b, height, color, 3))
         ends = w * low + b, w * high + b
-        if min(ends) < -12:
-            marks.append(Text(ax, -11.5, -0.55 * top, GREY, "← off the scale", "left", 9))
-        if max(ends) > 12:
-            marks.append(Text(ax, 11.5, 0.55 * top, GREY, "off the scale →", "right", 9))
+        before, after = "← " * int(min(ends) < -12), " →" * int(max(ends) > 12)
+        if before or after:  # above the tallest bar
+            marks.append(Text(ax, 11.5, 0.9 * top, GREY, f"{before}off the scale{after}", "right", 9))
         return marks
 
     return draw
