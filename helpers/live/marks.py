@@ -226,36 +226,45 @@ class Note:
         self.template, self.numbers, self.origin = template, numbers, _origin(1)
         self.filed = {f"{about}_{name}": value for name, value in numbers.items()} if about else numbers
 
-    def _parts(self) -> Iterable[tuple[str, str]]:
-        if not self.numbers:
-            yield self.template, ""
-            return
-        for words, name, spec, _ in Formatter().parse(self.template):
+    def _parts(self, wording: Callable[[str], str]) -> Iterable[tuple[str, str]]:
+        for words, name, spec in (
+            _fields(self.template, wording) if self.numbers else [(wording(self.template), "", "")]
+        ):
             value = self.numbers[name] if name else ""
-            yield words, tr(UNDEFINED) if value != value else format(value, spec or "")
+            yield words, wording(tr(UNDEFINED) if value != value else format(value, spec))
 
     def html(self) -> str:
-        return "".join(as_html(words) + (value and f"<b>{as_html(value)}</b>") for words, value in self._parts())
+        return "".join(words + (value and f"<b>{value}</b>") for words, value in self._parts(as_html))
 
     def __str__(self) -> str:
-        return "".join(words + value for words, value in self._parts())
+        return "".join(words + value for words, value in self._parts(str))
+
+
+@lru_cache
+def _fields(template: str, wording: Callable[[str], str]) -> list[tuple[str, str, str]]:
+    """Each stretch of a template's words, with the name and format of the number after it."""
+    return [(wording(words), name or "", spec or "") for words, name, spec, _ in Formatter().parse(template)]
 
 
 Parts = Iterable[Mark | Note]  # what a figure's function returns
+_SIDEWAYS, _UPPER = np.array([-0.5, -0.5, 0.5, 0.5]), np.array([False, True, True, False])  # a bar's corners
+
+
+def _column(values: ArrayLike) -> Array:
+    return np.asarray(values).reshape(-1, 1)
 
 
 def bars(
     ax: Axes, x: ArrayLike, top: ArrayLike, color: str, width: float = 0.7, base: ArrayLike = 0, alpha: float = 0.85
 ) -> Bars:
     """Upright bars centred on x, from `base` to `top`."""
-    height = np.where((0, 1, 1, 0), np.reshape(top, (-1, 1)), np.reshape(base, (-1, 1)))
-    return Bars(ax, np.reshape(x, (-1, 1)) + np.array([-0.5, -0.5, 0.5, 0.5]) * width, height, color, alpha)
+    height = np.where(_UPPER, _column(top), _column(base))
+    return Bars(ax, _column(x) + _SIDEWAYS * width, height, color, alpha)
 
 
 def sticks(ax: Axes, x: Array, start: ArrayLike, end: ArrayLike, color: str, width: float = 1.5) -> Line:
     """An upright segment at each x."""
-    ends = np.where((1, 0), np.reshape(start, (-1, 1)), np.reshape(end, (-1, 1)))
-    return Line(ax, x[:, None], ends, color, width)
+    return Line(ax, _column(x), np.where(_UPPER[:2], _column(end), _column(start)), color, width)
 
 
 def across(ax: Axes, y: float, color: str, dashed: bool = True) -> Line:

@@ -22,8 +22,9 @@ Whole = NDArray[np.int32]  # whole positions, as x, y, x, y, ...
 
 
 def whole(at: Array) -> Whole:
-    finite = np.isfinite(at[:, :1] + at[:, 1:])
-    return np.where(finite, np.rint(at).clip(-1e7, 1e7), GAP).astype(np.int32).ravel()
+    rounded = np.minimum(np.maximum(np.rint(at), -1e7), 1e7)
+    rounded[~np.isfinite(at[:, 0] + at[:, 1])] = GAP
+    return rounded.astype(np.int32).ravel()
 
 
 def _logarithms(logs: list[bool], xy: Array) -> Array:
@@ -80,9 +81,9 @@ class Placement:
         return np.concatenate([at < low, at > high], axis=1)
 
     @cached_property
-    def _corners(self) -> Array:
+    def _corners(self) -> tuple[Array, Array]:
         left, top, width, height = self.box
-        return np.array([[left - 1, top - 1], [left + width + 1, top + height + 1]])
+        return np.array([left - 1, top - 1]), np.array([left + width + 1, top + height + 1])
 
     def data(self, position: Array) -> Array:
         """The data point at a position, on a plain panel."""

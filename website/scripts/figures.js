@@ -138,7 +138,8 @@ class Figure {
     do {
       this.stale = false;
       const layout = this.narrow.matches ? "narrow" : "wide";
-      this.#show(await this.python.call("draw", this.element.id, layout, this.#events.splice(0)));
+      const message = JSON.stringify({layout, events: this.#events.splice(0)});
+      this.#show(JSON.parse(await this.python.call("draw", this.element.id, message)));
     } while (this.stale);
     this.readout.ariaBusy = this.#busy = false;
   }

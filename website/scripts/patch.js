@@ -1,9 +1,9 @@
-const template = document.createElement("template");
+const scratch = document.createElement("div");
 
 // Make an element hold `html`, touching only what differs. Whatever is left alone needs no new style or layout.
 export function patch(element, html) {
-  template.innerHTML = html;
-  patchChildren(element, template.content);
+  scratch.innerHTML = html;
+  patchChildren(element, scratch);
 }
 
 function patchChildren(element, model) {

@@ -38,8 +38,9 @@ const calls = {
     figures.set(id, python.pyimport("website.browser.figure").Figure(saved).answer.copy());
   },
 
-  draw(id, layout, events) {
-    return JSON.parse(figures.get(id)(JSON.stringify({layout, events})));
+  // Both ways it is JSON, which is quicker to pass between threads than the objects that it stands for.
+  draw(id, message) {
+    return figures.get(id)(message);
   },
 
   // Of the lesson's variables, only those that the code mentions are fetched.

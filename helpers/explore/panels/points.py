@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from contourpy import contour_generator
 
 from ...language import tr
 from ...live.marks import Area, Dots, Handle, Line, Mark, Moves, across, draggable, upright
 from ...live.style import CLASSES, GOLD, INK, PURPLE, RED, Limits, Names, name_panel, padded
 from ...model.maths import to_probability
-from ...model.metrics import TIE, cut, least_score
+from ...model.metrics import TIE, least_score
 from ...model.validate import Array
+from .contours import between
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,7 +77,7 @@ def yes_side(ax: Axes, w: float, b: float, least: float) -> list[Mark]:
 def s_curve(ax: Axes, w: float, b: float, color: str = INK) -> Line:
     """sigmoid(wx + b) across the panel, with its points spent where it bends."""
     left, right = ax.get_xlim()
-    start, end = sorted(min(max(cut(w, b + z, 0.5), left), right) for z in (-6, 6)) if w else (left, right)
+    start, end = sorted(min(max((z - b) / w, left), right) for z in (-6, 6)) if w else (left, right)
     x = np.concatenate([[left], start + (end - start) * _RAMP, [right]])
     return Line(ax, x, to_probability(w * x + b), color)
 
@@ -120,7 +121,7 @@ def curve(
         marks = [*yes_side(ax, w, b, least), *threshold_across(ax, threshold), model]
         if len(x) <= FEW:
             marks.append(rings(ax, x[wrong], y[wrong]))
-        return marks, int(wrong.sum())
+        return marks, int(np.count_nonzero(wrong))
 
     return draw
 
@@ -145,7 +146,8 @@ class Plane:
 
     def lines(self, w: Array, b: float, scores: Any, color: str, width: float, dashed: bool = False) -> Line:
         """The lines on which w·x + b takes each of the scores."""
-        along = int(abs(w[0]) * np.ptp(self.limits[0]) > abs(w[1]) * np.ptp(self.limits[1]))
+        (left, right), (bottom, top) = self.limits
+        along = int(abs(w[0]) * (right - left) > abs(w[1]) * (top - bottom))
         known = np.array(self.limits[along])
         with np.errstate(divide="ignore", invalid="ignore"):
             other = (np.reshape(scores, (-1, 1)) - b - w[along] * known) / w[1 - along]
@@ -154,24 +156,18 @@ class Plane:
 
     def half(self, w: Array, b: float, threshold: float) -> Area:
         """The part of the panel where sigmoid(w·x + b) >= threshold."""
-        z = self._corners @ w + b
-        inside, outline = z >= least_score(threshold), []
-        for i, (here, there) in enumerate(zip(self._corners, self._corners[1:], strict=False)):
-            if inside[i]:
+        spare, outline = (self._corners @ w + (b - least_score(threshold))).tolist(), []
+        for (here, near), (there, far) in pairwise(zip(self._corners, spare, strict=True)):
+            if near >= 0:
                 outline.append(here)
-            if inside[i] != inside[i + 1]:
-                outline.append(here + (there - here) * (least_score(threshold) - z[i]) / (z[i + 1] - z[i]))
-        x1, x2 = np.reshape(outline, (-1, 2)).T
+            if (near >= 0) != (far >= 0):
+                outline.append(here + (there - here) * (near / (near - far)))
+        x1, x2 = np.array(outline).reshape(-1, 2).T
         return Area(self.ax, x1, x2, RED, 0.1)
 
     def region(self, field: Array, color: str) -> list[Mark]:
         """A tint where `field`, given at the points of `grid`, is at least zero; no mark if that is nowhere."""
         values = field.clip(-1e6, 1e6).reshape(self._mesh[0].shape)
-        shapes = contour_generator(self._mesh[0], self._mesh[1], values, fill_type="ChunkCombinedOffset").filled(
-            -TIE, 2e6
-        )
-        points, offsets = shapes[0][0], shapes[1][0]
-        if points is None:
-            return []
-        x1, x2 = np.insert(points, np.asarray(offsets, dtype=int)[1:-1], np.nan, axis=0).T
-        return [Area(self.ax, x1, x2, color, 0.2)]
+        points, starts = between(self._mesh[0], self._mesh[1], values, -TIE, 2e6)
+        x1, x2 = (np.insert(points, starts, np.nan, axis=0) if starts else points).T
+        return [Area(self.ax, x1, x2, color, 0.2)] if len(points) else []

@@ -8,12 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from contourpy import contour_generator
 
 from ...language import tr, tr_later
 from ...live.controls import Slider
@@ -21,6 +20,7 @@ from ...live.marks import POINT, Dots, Handle, Line, Mark, Text
 from ...live.placement import Whole
 from ...live.style import FAINT, GREY, INK, RED, Limits, name_panel, padded
 from ...model.validate import Array
+from .contours import between
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,13 +36,20 @@ UNDERSIDE = "#3aa5c0", "#2a7f9e"  # its colour, and that of its edge
 _CORNERS = np.array([[-1, -1, FLOOR], [1, -1, FLOOR], [1, 1, FLOOR], [-1, 1, FLOOR], [-1, -1, FLOOR]])
 
 
-class Band(NamedTuple):
+@dataclass
+class Band:
     """An area with a fine edge. Its outlines are rows of (across, along, up) in the box."""
 
     outlines: list[Array]
     color: str
     edge: str
     alpha: float
+
+    @cached_property
+    def svg(self) -> str:
+        """Its element, with a blank for each coordinate: an outline's first position, and then its steps."""
+        path = "".join("M%d %dl" + " %d %d" * (len(outline) - 1) for outline in self.outlines)
+        return f'<path d="{path}" fill="{self.color}" fill-opacity="{self.alpha}" stroke="{self.edge}"/>'
 
 
 @dataclass
@@ -53,18 +60,14 @@ class Bands(Mark):
 
     def _starts(self) -> Any:
         """Where each outline begins among the points."""
-        return np.cumsum([0, *(len(outline) for band in self.bands for outline in band.outlines)])[:-1]
+        return np.array([0, *[len(outline) for band in self.bands for outline in band.outlines]]).cumsum()[:-1]
 
     def svg(self, at: Whole) -> str:
-        paths = []
-        for outlines, color, edge, alpha in self.bands:
-            path = "".join("M%d %dl" + " %d %d" * (len(outline) - 1) for outline in outlines)
-            paths.append(f'<path d="{path}" fill="{color}" fill-opacity="{alpha}" stroke="{edge}"/>')
-        whole = at.reshape(-1, 2)
-        steps = np.diff(whole, axis=0, prepend=0)  # a step has half the digits of a position
-        starts = self._starts()
+        whole, starts = at.reshape(-1, 2), self._starts()
+        steps = np.empty_like(whole)  # a step has half the digits of a position
+        steps[1:] = whole[1:] - whole[:-1]
         steps[starts] = whole[starts]
-        shapes = "".join(paths) % tuple(steps.ravel().tolist())
+        shapes = "".join([band.svg for band in self.bands]) % tuple(steps.ravel().tolist())
         return f'<g stroke-width="{EDGE * POINT:.0f}">{shapes.replace(" -", "-")}</g>'
 
     def plot(self, **options: Any) -> Any:
@@ -91,6 +94,7 @@ def view_controls(turn: float, tilt: float) -> dict[str, Slider]:
     }
 
 
+@lru_cache(1)
 def camera(turn: float, tilt: float) -> Array:
     """The matrix that takes rows of (across, along, up) in the box to rows of (x, y) on the page."""
     turn, tilt = np.radians([turn, tilt])
@@ -118,23 +122,22 @@ def _thinned(line: Array, tolerance: float = 0.006) -> Array:
 
 @cache
 def _grid(side: int) -> tuple[Array, Array]:
-    """contourpy would otherwise build it anew for every frame."""
+    """The column and the row of each point."""
     x, y = np.meshgrid(*[np.arange(side, dtype=float)] * 2)
     return x, y
 
 
 def _outlines(up: Array, field: Array, low: float, high: float) -> list[Array]:
     """The edges, in the box, of the part of the surface `up` where `field` is between `low` and `high`."""
-    contours: Any = contour_generator(*_grid(len(up)), field, fill_type="ChunkCombinedOffset")
-    (points,), (offsets,) = contours.filled(low, high)
-    if points is None:
+    points, starts = between(*_grid(len(up)), field, low, high)
+    if not len(points):
         return []
     # Each point is on a line of the grid, so its height lies between those of two neighbours.
     points = points.round(9)
     before, after = np.floor(points).astype(int), np.ceil(points).astype(int)
     share = (points - before).sum(axis=1)
     heights = (1 - share) * up[before[:, 1], before[:, 0]] + share * up[after[:, 1], after[:, 0]]
-    return np.split(np.column_stack([2 * points / (len(up) - 1) - 1, heights]), offsets[1:-1])
+    return np.split(np.column_stack([2 * points / (len(up) - 1) - 1, heights]), starts)
 
 
 def _bands(up: Array) -> Iterator[Band]:
@@ -168,11 +171,13 @@ class Relief:
         self.up = up.astype(np.float32)  # half the size in a saved scene, which the website has to download
 
     @cached_property
-    def slopes(self) -> Any:
-        return np.gradient(self.up.astype(float), 2 / (len(self.up) - 1))
+    def fields(self) -> tuple[Array, Array, Array]:
+        """The slopes along and across, and a field that is negative above the rim."""
+        along, across = np.gradient(self.up.astype(float), 2 / (len(self.up) - 1))
+        return along, across, 50 * (TOP - self.up).astype(float)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "slopes"}
+        return {name: value for name, value in vars(self).items() if name != "fields"}
 
     def _boxed(self, axis: int, values: Any) -> Any:
         """Where values of w (axis 0), b (1) or the loss (2) lie in the box."""
@@ -216,11 +221,10 @@ class Relief:
 
     def _underside(self, view: Array) -> Band:
         """The part that is seen from outside. It gives a smooth edge where the bands fold out of sight."""
-        slope_along, slope_across = self.slopes
-        eye = np.cross(view[:, 0], view[:, 1])
-        turned_away = slope_across * eye[0] + slope_along * eye[1] - eye[2]
-        outlines = _outlines(self.up, np.minimum(turned_away, 50 * (TOP - self.up)), 0, np.inf)
-        return Band(outlines, *UNDERSIDE, 0.6)
+        slope_along, slope_across, below_rim = self.fields
+        (a, b), (c, d), (_, e) = view.tolist()  # the eye looks along the cross product of the two columns
+        turned_away = slope_across * (c * e) - slope_along * (a * e) - (a * d - b * c)
+        return Band(_outlines(self.up, np.minimum(turned_away, below_rim), 0, np.inf), *UNDERSIDE, 0.6)
 
     def _floor_scale(self, axis: int, name: str, view: Array) -> Iterator[Mark]:
         """Lines across the floor at the ticks of w or b, numbered along the nearer edge."""
@@ -232,7 +236,7 @@ class Relief:
             return
         clear = np.array([along[1], -along[0]]) / np.hypot(*along)
         clear *= np.sign(clear @ outward)
-        for tick, (x, y) in zip(self.ticks[axis], ends[:, 1] + 0.14 * clear, strict=True):
+        for tick, (x, y) in zip(self.ticks[axis].tolist(), (ends[:, 1] + 0.14 * clear).tolist(), strict=True):
             yield Text(self.ax, x, y, GREY, f"{tick + 0:g}", size=8.5)
         x, y = FLOOR * view[2] + outward + (0.55, 0.36) * clear
         yield Text(self.ax, x, y, INK, name, size=9.5)
@@ -244,6 +248,6 @@ class Relief:
         heights = foot + (np.append(self._boxed(2, self.ticks[2]), TOP) - FLOOR) * view[2, 1]
         yield Line(self.ax, x, [foot, heights[-1]], GREY, 0.8)
         yield Line(self.ax, [x - 0.04, x], heights[:-1, None], GREY, 0.8)
-        for tick, y in zip(self.ticks[2], heights, strict=False):
+        for tick, y in zip(self.ticks[2].tolist(), heights.tolist(), strict=False):
             yield Text(self.ax, x - 0.07, y, GREY, f"{tick:g}", "right", 8.5)
         yield Text(self.ax, x, heights[-1] + 0.14, INK, tr("loss"), size=9.5)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...language import tr
-from ...live.marks import Area, Dots, Handle, Line, Mark, Note, Text, bars, draggable, sticks, upright
+from ...live.marks import Area, Dots, Handle, Line, Mark, Note, Text, draggable, sticks, upright
 from ...live.style import BLUE, GOLD, GREEN, GREY, INK, PURPLE, RED, Names, name_panel
 from ...model import validate
 from ...model.maths import to_probability, to_score
@@ -68,7 +68,8 @@ def histograms(ax: Axes, ranking: Ranking, classes: Names | None) -> Callable[[f
     steps = edges.repeat(2)
 
     def draw(w: float, b: float, threshold: float) -> list[Mark]:
-        marks = yes_side(ax, 1, 0, least_score(threshold))
+        least = float(least_score(threshold))
+        marks = yes_side(ax, 1, 0, least)
         for height, color in outlines:  # at w = 0 every score is b, and a histogram has no width
             marks.append(Area(ax, w * steps + b, height, color, 0.75) if w else Line(ax, b, height, color, 3))
         ends = w * low + b, w * high + b
@@ -76,7 +77,7 @@ def histograms(ax: Axes, ranking: Ranking, classes: Names | None) -> Callable[[f
             marks.append(Text(ax, -11.5, 0.66 * top, GREY, tr("← off the scale"), "left", 9, halo=True))
         if max(ends) > 12:  # above the tallest bar
             marks.append(Text(ax, 11.5, 0.9 * top, GREY, tr("off the scale →"), "right", 9))
-        edge = min(max(least_score(threshold), -12), 12)
+        edge = min(max(least, -12), 12)
         marks.append(Handle(ax, edge, ax.get_ylim(), moves=lambda z, _: {"threshold": to_probability(z)}))
         return marks
 
@@ -94,12 +95,13 @@ def matrix(ax: Axes, classes: Names | None) -> Callable[[Counts], list[Mark]]:
     cells += [(0, 0, tr("false negative"), GOLD), (0, 1, tr("true negative"), GREEN)]
     for x, y, name, _ in cells:
         Text(ax, x, y - 0.25, INK, name, size=9.5).plot()
+    squares = [(x + 0.485 * np.array([-1, -1, 1, 1]), y + 0.48 * np.array([-1, 1, 1, -1])) for x, y, *_ in cells]
 
     def draw(counts: Counts) -> list[Mark]:
         marks: list[Mark] = []
         rows = counts.tp + counts.fn, counts.fp + counts.tn
-        for (x, y, _, color), count in zip(cells, counts, strict=True):
-            marks.append(bars(ax, x, y + 0.48, color, 0.97, y - 0.48, 0.08 + 0.35 * count / rows[y]))
+        for (x, y, _, color), square, count in zip(cells, squares, counts, strict=True):
+            marks.append(Area(ax, *square, color, 0.08 + 0.35 * count / rows[y]))
             marks.append(Text(ax, x, y + 0.1, INK, f"{count:,}", size=16))
         return marks
 
