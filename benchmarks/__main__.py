@@ -20,17 +20,16 @@ def section(title: str, text: str) -> None:
     print(f"## {title}\n\n{text}", flush=True)
 
 
-def in_browser(lessons: list[Path], parts: list[str], stock: bool) -> None:
+def in_browser(lessons: list[Path], parts: list[str], start: str) -> None:
     race, targets = None, list[report.Target]()
-    with tempfile.TemporaryDirectory() as folder, tabs.bench(Path(folder), stock) as bench:
+    with tempfile.TemporaryDirectory() as folder, tabs.bench(Path(folder), start) as bench:
         names = [Path(shutil.copy(lesson, folder)).name for lesson in lessons]
         if "sliders" in parts or "million" in parts:
             race = sliders.run(bench, names if "sliders" in parts else [], "million" in parts)
             targets += report.slider_targets(race)
         if "memory" in parts:
             targets += report.memory_targets(kernel.growth(bench.lab, names[0]))
-        server = "Stock server" if stock else "The course's server (no Nagle delay)"
-        print(f"{server}, Chromium {bench.lab.browser.version}.\n")
+        print(f"The {start} server, Chromium {bench.lab.browser.version}.\n")
     section("Targets", report.summary(targets))
     if race:
         section("Peers", report.slider_table([*race.peers.values(), race.in_lessons]))
@@ -54,7 +53,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--lessons", nargs="+", default=[""], metavar="NN", help="for example: 01 06")
-    parser.add_argument("--stock", action="store_true", help="a server without the course's extension")
+    server = parser.add_mutually_exclusive_group()
+    for name, words in [("plain", "start by `jupyter lab`"), ("stock", "the same, with Nagle's delay left on")]:
+        server.add_argument(f"--{name}", dest="start", action="store_const", const=name, default="course", help=words)
     args = parser.parse_args()
     lessons = sorted(path for path in NOTEBOOKS.glob("*.ipynb") if path.name.startswith(tuple(args.lessons)))
     if not lessons:
@@ -64,7 +65,7 @@ def main() -> None:
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}, {libraries}.\n", flush=True)
     if {"sliders", "million", "memory"} & set(args.parts):
-        in_browser(lessons, args.parts, args.stock)
+        in_browser(lessons, args.parts, args.start)
     if "imports" in args.parts:
         imports(lessons[-1])
     if "models" in args.parts:

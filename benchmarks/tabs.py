@@ -76,8 +76,8 @@ class Bench:
 
 
 @contextmanager
-def bench(root: Path, stock: bool = False) -> Iterator[Bench]:
+def bench(root: Path, start: str = "course") -> Iterator[Bench]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with jupyterlab(root, stock, options=[f"--remote-debugging-port={port}"]) as lab:
+    with jupyterlab(root, start, options=[f"--remote-debugging-port={port}"]) as lab:
         yield Bench(lab, root, port)

@@ -51,7 +51,7 @@ def use_the_form(page, folder, large):
 
 def test_uploads_in_jupyterlab(chromium, tmp_path):
     write_notebook(tmp_path, SOURCE)
-    with jupyterlab(tmp_path, stock=True) as lab, lab.open("form.ipynb") as notebook:
+    with jupyterlab(tmp_path, "stock") as lab, lab.open("form.ipynb") as notebook:
         notebook.run_all()
         use_the_form(notebook.page, tmp_path, large=True)
         assert not notebook.errors()

@@ -26,6 +26,12 @@ KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
 IDLE = f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
 SPLASH = "#jupyterlab-splash"
 PICTURE = ".course-frame > svg"  # the moving layer of a live figure
+_PLAIN = ["jupyterlab", "--allow-root"]
+STARTS = {
+    "course": ["helpers.launch.cli", "."],  # `logistic-course`, which starts the same server as `make lab`
+    "plain": _PLAIN,
+    "stock": [*_PLAIN, "--ServerApp.jpserver_extensions", "helpers.nodelay=False"],
+}
 SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -227,10 +233,8 @@ def visit(server: dict[str, Any], *options: str) -> Iterator[Lab]:
 
 @contextmanager
 def jupyterlab(
-    root: Path, stock: bool = False, python: str | Path = sys.executable, options: Sequence[str] = ()
+    root: Path, start: str = "plain", python: str | Path = sys.executable, options: Sequence[str] = ()
 ) -> Iterator[Lab]:
-    """A server on `root`, and a browser with these `options`. `stock` turns the course's server extension off."""
-    off = ["--ServerApp.jpserver_extensions", "helpers.nodelay=False"] if stock else []
-    command = [python, "-m", "jupyterlab", "--allow-root", *off]
-    with serve(command, root) as server, visit(server, *options) as lab:
+    """A server on `root`, started in one of the `STARTS`, and a browser with these `options`."""
+    with serve([python, "-m", *STARTS[start]], root) as server, visit(server, *options) as lab:
         yield lab

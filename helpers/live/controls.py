@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -27,7 +28,7 @@ class Slider:
     snaps: bool = False
     caption: str = ""
 
-    @property
+    @cached_property
     def stride(self) -> float:
         """The step, given or not."""
         return 1 if self.play else self.step or 10.0 ** math.floor(math.log10((self.high - self.low) / 50))

@@ -148,6 +148,7 @@ class Live:
         self._values |= values
         self.frame = self.scene.frame(self._values)
         self.moving.value = self.scene.html(self.frame)
+        sys.stdout.flush()  # waits for the kernel's sending thread, which otherwise runs only when this one is done
         for name, value in values.items():
             self.inputs[name].show(value)
         for callback in self._observers:
