@@ -47,16 +47,18 @@
       return ms;
     },
 
-    // One step at every display frame. How many frames a second had a new picture?
+    // One step at every display frame. How many frames a second had a new picture, or the right one still?
+    // A step that moves every mark by less than a quarter of a pixel is answered with the same picture.
     async drag(slider, frames) {
-      const step = stepper(slider, 15);
+      const step = stepper(slider, 15), readout = slider.closest(".live").querySelector(".readout > div");
+      await sleep(200);  // the page has just been scrolled or reset, which is no part of a drag
       let fresh = false, pictures = 0;
       const observer = watch(slider, () => fresh = true), start = await nextFrame();
       let end;
       for (let i = 0; i < frames; i++) {
         step();
         end = await nextFrame();
-        pictures += fresh;
+        pictures += fresh || readout.ariaBusy === "false";
         fresh = false;
       }
       observer.disconnect();

@@ -1,6 +1,6 @@
 // Live figures. Events go to website/browser/figure.py, and pictures come back.
 import {followHandles} from "../../helpers/live/figure.js";
-import {patch} from "./patch.js";
+import {patcher} from "./patch.js";
 import {Python} from "./python.js";
 import {settings, texts} from "./settings.js";
 import {load, save} from "./store.js";
@@ -20,9 +20,9 @@ class Figure {
   constructor(element) {
     this.element = element;
     this.controls = [...element.querySelectorAll(".control")];
-    this.frame = element.querySelector(".course-frame");
     this.status = element.querySelector(".status");
     this.readout = element.querySelector(".readout > div");
+    [this.showPicture, this.showWords] = [element.querySelector(".course-frame"), this.readout].map(patcher);
     this.narrow = matchMedia(element.querySelector("source").media);
     this.exercise = element.dataset.key && `${settings.lesson}/${element.dataset.key}`;
 
@@ -145,8 +145,8 @@ class Figure {
   }
 
   #show({svg, words, solved, values, controls}) {
-    patch(this.frame, svg);
-    patch(this.readout, words);
+    this.showPicture(svg);
+    this.showWords(words);
     for (const {name, input, box} of this.#inputs) {
       if (this.#events.some(event => event.name === name)) continue;  // the hand is ahead of this frame
       const {number, text} = controls[name];
