@@ -6,9 +6,10 @@ from textwrap import shorten
 
 import numpy as np
 
+from ..bytecode import globals_read
 from ..language import columns, tr, tr_later
 from .entry import Exercise, Function
-from .reading import globals_read, is_stub
+from .reading import is_stub
 from .results import agrees, as_text, numbers
 from .running import Run, run_answer, run_model, unwrap
 from .verdict import Verdict, padded

@@ -2,9 +2,7 @@
 
 import dis
 import inspect
-from collections.abc import Iterator
 from contextlib import suppress
-from types import CodeType
 from typing import Any
 
 from .entry import Function
@@ -27,12 +25,3 @@ def is_stub(function: Any) -> bool:
         or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
         for step in dis.get_instructions(function)
     )
-
-
-def globals_read(code: CodeType) -> Iterator[str]:
-    """The names that it takes from outside itself."""
-    for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from globals_read(step.argval)

@@ -8,16 +8,16 @@ The bytes are for this version of `helpers` alone: build them afresh, and load n
 import __future__
 
 import ast
-import dis
 import io
 import linecache
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from ..bytecode import globals_read
 from .scene import Scene
 
 
@@ -79,16 +79,8 @@ def _used(function: FunctionType) -> dict[str, Any]:
     """The values of the names that a function takes from around it."""
     outer = function.__globals__
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    names = {name: outer[name] for name in _global_names(function.__code__) if name in outer}
+    names = {name: outer[name] for name in globals_read(function.__code__) if name in outer}
     return names | {name: cell.cell_contents for name, cell in cells}
-
-
-def _global_names(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _global_names(step.argval)
 
 
 def _function(source: str, names: dict[str, Any], defaults: Any, keyword_defaults: Any) -> FunctionType:

@@ -100,10 +100,9 @@ def gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> tuple[Array,
     return both[:-1], float(both[-1])
 
 
-def slope(design: Array, y: Array, beta: Array, loss: str = "bce") -> Array:
-    """The gradient of the mean "bce" or "mse" for scores design @ beta. Checks nothing, for use in loops."""
-    p = to_probability(design @ beta)
-    return (p - y if loss == "bce" else 2 * (p - y) * p * (1 - p)) @ design / len(y)
+def slope(design: Array, y: Array, beta: Array) -> Array:
+    """The gradient of the mean cross-entropy for scores design @ beta. Checks nothing, for use in loops."""
+    return (to_probability(design @ beta) - y) @ design / len(y)
 
 
 def descend(x: Array, y: Array, start: tuple[float, float], rate: float, steps: int) -> Array:

@@ -10,7 +10,7 @@ from copy import copy
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ..reading import globals_read
+from ...bytecode import globals_read
 
 _IPYTHON_ONLY = re.compile(r"^([ \t]*)([%!?].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 
