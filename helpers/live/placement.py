@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 UNIT = 4  # SVG coordinates are whole quarter-pixels: smooth enough, and short to send
 GAP = 10**8  # both coordinates of a point that is NaN or infinite
+# Unseen, and larger than any mark. Chromium sorts the whole page into layers anew whenever a panel's extent changes.
+_SHEET = '<rect x="-1e5" y="-1e5" width="2e5" height="2e5" fill="#0000"/>'
 Whole = NDArray[np.int32]  # whole positions, as x, y, x, y, ...
 
 
@@ -94,4 +96,4 @@ class Placement:
     def opening(self) -> str:
         """SVG tags that clip to the panel. A nested <svg> needs no id that is unique in the page."""
         sides = 'x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}"'.format(*map(round, self.box))
-        return f'<g class="panel-{self.number}"><svg {sides}>'
+        return f'<g class="panel-{self.number}"><svg {sides}>{_SHEET}'
