@@ -258,6 +258,12 @@ def test_what_is_off_the_scale_gets_an_arrow(mark, tip):
         assert added[0].points()[0] == pytest.approx(tip) and added[1].text == "off the scale"
 
 
+@pytest.mark.parametrize(("x", "y"), [(0, 7), (10, -7), (-5, 1), (15, 0), (-5, 7)])
+def test_an_arrow_beside_a_corner_is_whole(x, y):
+    _, arrow, _ = figure(lambda ax, w: [Dots(ax, x, y)]).frame.marks
+    assert arrow.points() == pytest.approx(arrow.points().clip(0, (10, 1)), nan_ok=True)
+
+
 def test_public_names_are_visible_to_type_checkers(run, tmp_path):
     names = [f"helpers.{name}" for name in helpers.__all__] + [f"helpers.explore.{n}" for n in helpers.explore.__all__]
     (tmp_path / "use.py").write_text("import helpers\n" + "".join(f"reveal_type({name})\n" for name in names))

@@ -128,9 +128,10 @@ def outlier(x: ArrayLike, y: ArrayLike) -> Live:
             wrong.append(mistakes + missed)
             yield from (*marks, *newcomer(ax, hours, k, lambda x, _: {"hours": x}, k), rings(ax, [hours] * missed, k))
         line_cut = (threshold - line[1]) / line[0] if line[0] else np.nan
+        left, right = axes[0].get_xlim()
         cuts = {"line": line_cut, "curve": cut(logistic[0], logistic[1], threshold)}
         for (name, at), mistakes in zip(cuts.items(), wrong, strict=True):
-            yield Note(tr((_CROSSES if 0 <= at <= 30 else _MISSES)[name]), name, cut=at, wrong=mistakes)
+            yield Note(tr((_CROSSES if left <= at <= right else _MISSES)[name]), name, cut=at, wrong=mistakes)
 
     return Live(
         fig,

@@ -10,6 +10,7 @@ from .style import INK
 
 WORDS = tr_later("off the scale")
 _ARROW = np.array([0, -11 + 6j, -8, -11 - 6j]) * UNIT  # its tip, then round its barbs; it points along the real axis
+_BARB = _ARROW.imag.max()
 
 
 def lost(mark: Mark, at: Array, placement: Placement) -> Array | None:
@@ -35,6 +36,8 @@ def arrows(mark: Mark, at: Array, placement: Placement, named: bool) -> list[Mar
     tips = at.clip((left, top), (left + width, top + height))
     outward = np.sign(at - tips) @ (1, 1j)
     outward /= abs(outward)
+    inside = at.clip((left + _BARB, top + _BARB), (left + width - _BARB, top + height - _BARB))
+    tips = np.where(tips == at, inside, tips)  # along its edge, an arrow keeps clear of the corners
     corners = (tips @ (1, 1j))[:, None] + outward[:, None] * _ARROW
     x, y = np.moveaxis(placement.data(np.stack([corners.real, corners.imag], axis=-1)), -1, 0)
     if isinstance(mark, Dots) and mark.hollow:

@@ -1,5 +1,7 @@
 """Lesson 01: its reference numbers, and what it says that the learner will see."""
 
+import itertools
+
 import numpy as np
 import pytest
 from course import not_shown, run, show
@@ -61,6 +63,15 @@ def test_outlier():
     assert show("01", "outlier", hours=30, result="failed", threshold=0.3).curve_cut > 0  # so the curve falls
     assert show("01", "outlier", hours=30, result="failed").curve_cut < 0
     assert show("01", "by_hand", 2, w=0.1, b=0.2).mse > show("01", "by_hand", 2, jump=True).mse
+
+
+def test_a_crossing_is_named_whenever_it_is_in_the_picture():
+    scene = next(it for it in run("01").explorers if it.name == "outlier").live.scene
+    for hours, result in itertools.product((0, 7, 30), ("passed", "failed")):
+        for threshold in np.linspace(0, 1, 21):
+            frame = scene.frame({"hours": hours, "result": result, "threshold": threshold})
+            for note in frame.notes:
+                assert ("crosses" in str(note)) == (-1 <= note.numbers["cut"] <= 31)
 
 
 def test_the_still_shows_an_unmoved_curve_and_then_a_flat_one():
