@@ -227,9 +227,10 @@ class Note:
         self.filed = {f"{about}_{name}": value for name, value in numbers.items()} if about else numbers
 
     def _parts(self, wording: Callable[[str], str]) -> Iterable[tuple[str, str]]:
-        for words, name, spec in (
-            _fields(self.template, wording) if self.numbers else [(wording(self.template), "", "")]
-        ):
+        if not self.numbers:
+            yield wording(self.template), ""
+            return
+        for words, name, spec in _fields(self.template, wording):
             value = self.numbers[name] if name else ""
             yield words, wording(tr(UNDEFINED) if value != value else format(value, spec))
 
