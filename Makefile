@@ -1,10 +1,13 @@
-# Choose the interpreter with PYTHON=python3.12 and the edition with LANGUAGE=ko; pass options on with ARGS="...".
-PYTHON ?= python3
+# Choose the interpreter with PYTHON=python3.14 and the edition with LANGUAGE=ko; pass options on with ARGS="...".
+VERSION := $(shell cat .python-version)
+OLDEST := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
+PYTHON ?= $(if $(shell command -v python$(VERSION)),python$(VERSION),python3)
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDEST)".split("."))))'
 # gettext reads LANGUAGE from the environment too, so only the command line chooses an edition.
 EDITION := $(if $(filter command line,$(origin LANGUAGE)),$(LANGUAGE),en)
 RUN := .venv/bin/python
 
-.PHONY: lab test test-browser test-korean test-platforms test-site lint site site-preview outputs translations bench wheel
+.PHONY: environment lab test test-browser test-korean test-platforms test-site lint site site-preview outputs translations bench wheel
 
 lab: .venv/.course
 	$(RUN) -m helpers.server --language $(EDITION) $(ARGS)
@@ -45,19 +48,23 @@ translations: .venv/.extra-test
 bench: .venv/.extra-bench
 	@$(RUN) -m benchmarks $(ARGS)
 
-wheel: | .venv/bin/pip
+wheel: | environment
 	$(RUN) -m pip wheel --no-deps --wheel-dir dist .
 
+environment: .venv/bin/pip
+	@$(RUN) $(IS_NEW_ENOUGH) 2>/dev/null || { \
+	  echo "The course needs Python $(OLDEST) or newer, which .venv lacks. Run: rm -r .venv && make $(MAKECMDGOALS)"; exit 1; }
+
 .venv/bin/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-	  echo "The course needs Python 3.11 or newer, but $(PYTHON) is: $$($(PYTHON) -V 2>&1)"; \
-	  echo "Install a newer one and name it, for example: make lab PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { \
+	  echo "The course needs Python $(OLDEST) or newer, but $(PYTHON) is: $$($(PYTHON) -V 2>&1)"; \
+	  echo "Install a newer one and name it, for example: make lab PYTHON=python$(VERSION)"; exit 1; }
 	$(PYTHON) -m venv .venv
 
-.venv/.course: pyproject.toml requirements.txt | .venv/bin/pip
+.venv/.course: pyproject.toml requirements.txt | environment
 	$(RUN) -m pip install -r requirements.txt
 	@touch $@
 
-.venv/.extra-%: pyproject.toml | .venv/bin/pip
+.venv/.extra-%: pyproject.toml | environment
 	$(RUN) -m pip install -e '.[$*]'
 	@touch $@ .venv/.course

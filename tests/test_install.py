@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
@@ -14,6 +15,7 @@ from tools.lab import PANEL, jupyterlab, serve, visit
 
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 FIRST = LESSONS[0].name
+OLDEST = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["requires-python"].removeprefix(">=")
 NOTE_THREADS = """
 import gc, threading, helpers
 threads = set()
@@ -64,17 +66,38 @@ def test_a_plain_server_sends_without_delay_unless_it_has_a_connection_of_its_ow
     assert "GatewayWebSocketConnection" in run(sys.executable, "-c", CONNECTION, option, cwd=tmp_path)
 
 
-def test_make_refuses_an_old_python(make, tmp_path):
-    for name in ("Makefile", "pyproject.toml", "requirements.txt"):
+@pytest.fixture
+def old_python(tmp_path):
+    """A stand-in for Python 3.12, beside the files that `make` reads."""
+    for name in ("Makefile", "pyproject.toml", "requirements.txt", ".python-version"):
         shutil.copy(ROOT / name, tmp_path)
-    old = tmp_path / "old.py"
-    old.write_text(
-        "import sys; sys.version_info = (3, 10)\nexec(sys.argv[2]) if sys.argv[2:] else print('Python 3.10')"
-    )
-    command = [make, "lab", f'PYTHON="{sys.executable}" old.py']
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode and "needs Python 3.11 or newer" in done.stdout
+    script = "import sys; sys.version_info = (3, 12)\nexec(sys.argv[2]) if sys.argv[2:] else print('Python 3.12')"
+    (tmp_path / "old.py").write_text(script)
+    return f'"{sys.executable}" old.py'
+
+
+def test_make_refuses_an_old_python(make, old_python, tmp_path):
+    done = subprocess.run([make, "lab", f"PYTHON={old_python}"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and f"needs Python {OLDEST} or newer" in done.stdout
     assert not (tmp_path / ".venv").exists()
+
+
+@pytest.mark.parametrize("target", ["lab", "test"])
+def test_make_says_in_one_line_what_to_do_with_an_old_environment(make, old_python, tmp_path, target):
+    (scripts := tmp_path / ".venv/bin").mkdir(parents=True)
+    (scripts / "python").write_text(f'#!/bin/sh\nexec {old_python} "$@"')
+    (scripts / "python").chmod(0o755)
+    for name in ("bin/pip", ".course", ".extra-test"):
+        (tmp_path / ".venv" / name).touch()
+    done = subprocess.run([make, "--no-print-directory", target], cwd=tmp_path, capture_output=True, text=True)
+    (line,) = done.stdout.splitlines()
+    assert done.returncode and f"Python {OLDEST} or newer" in line and line.endswith(f"rm -r .venv && make {target}")
+
+
+def test_importing_on_an_old_python_says_what_to_do():
+    code = "import sys; sys.version_info = (3, 12); import helpers"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert f"ImportError: The course needs Python {OLDEST} or newer. Delete .venv" in done.stderr
 
 
 @pytest.mark.platforms
@@ -133,7 +156,6 @@ def test_simulated_binder(chromium, new_python, published, run, tmp_path):
         lesson.evaluate("None", setup=NOTE_THREADS)
         lesson.drag(lesson.first_with_slider())
         assert lesson.evaluate("threads") == {"MainThread"}
-        # Binder draws Markdown with MyST, which must keep a solution folded too.
         index = next(i for i, cell in enumerate(cells("01")) if "solution" in tags(cell))
         lesson.page.evaluate(f"{PANEL}.content.scrollToItem({index}, 'center')")
         expect(lesson.cells.nth(index).locator("summary")).to_be_visible(timeout=30_000)

@@ -19,7 +19,8 @@ def build(site: Path) -> None:
     """Everything is made in a scratch folder, so a build that fails leaves the last one as it was."""
     node, npm = shutil.which("node"), shutil.which("npm")
     if not node or not npm:
-        raise SystemExit("Building the website needs Node.js 20 or newer, with npm.")
+        wanted = json.loads((SOURCE / "package.json").read_bytes())["engines"]["node"]
+        raise SystemExit(f"Building the website needs Node.js {wanted}, with npm.")
     bundles.install(npm)
     names = sorted(path.name for path in NOTEBOOKS.glob("[0-9]*.ipynb"))
     with tempfile.TemporaryDirectory() as scratch:

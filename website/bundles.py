@@ -23,14 +23,27 @@ IN_BROWSER = [
     "helpers/model",
     "website/browser",
 ]
-COURSE = ["helpers", "data", "notebooks", "docs", "README*", "LICENSE", "Makefile", "*.toml", "requirements.txt"]
+COURSE = [
+    "helpers",
+    "data",
+    "notebooks",
+    "docs",
+    "README*",
+    "LICENSE",
+    "Makefile",
+    "*.toml",
+    "requirements.txt",
+    ".python-version",
+]
 
 
 def install(npm: str) -> None:
     """Install what package-lock.json lists, unless that has been done. npm verifies the checksums."""
     stamp = SOURCE / "node_modules" / f".{fingerprint((SOURCE / 'package-lock.json').read_bytes())}"
     if not stamp.exists():
-        subprocess.run([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=SOURCE, check=True)
+        subprocess.run(
+            [npm, "ci", "--engine-strict", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=SOURCE, check=True
+        )
         stamp.touch()
 
 
