@@ -1,10 +1,11 @@
 """Tell an answer that hands its work to the course's solution from one that does the work."""
 
-import dis
+import ast
 import inspect
 from collections.abc import Collection, Iterator
 from types import CodeType
 
+from ..introspection import Definition, definition
 from ..language import SOURCE
 from . import lessons
 from .entry import Exercise, Function
@@ -17,24 +18,31 @@ def borrowed(name: str, exercise: Exercise, answer: Function, called: Collection
         if function.__code__ in called:
             return function.__name__ if function.__name__.isidentifier() else name
     beside = getattr(unwrap(answer), "__globals__", {})
-    for code in _taught(name):
-        namesake = beside.get(code.co_name)
+    for taught in _taught(name):
+        namesake = beside.get(taught.name)
         used = namesake.__code__ if inspect.isfunction(namesake) else None
-        if used and used in called and _steps(used) == _steps(code) and solves(namesake):
-            return code.co_name
+        node = definition(used) if used and used in called else None
+        if node and _steps(node) == _steps(taught) and solves(namesake):
+            return taught.name
     return ""
 
 
-def _steps(code: CodeType) -> list[object]:
-    """The names and operators that a function uses, in order. Its bytecode depends on how its cell was compiled."""
-    names = (step for step in dis.get_instructions(code) if step.opcode in dis.hasname or step.opname == "BINARY_OP")
-    return [step.argval for step in names]
+def _steps(function: Definition) -> list[str]:
+    """The operators, attributes and calls of a function: all that a translation or a renamed variable leaves alone."""
+    steps = []
+    for node in ast.walk(function):
+        match node:
+            case ast.operator() | ast.unaryop() | ast.cmpop():
+                steps.append(type(node).__name__)
+            case ast.Attribute(attr=name) | ast.Call(ast.Name(name)):
+                steps.append(name)
+    return sorted(steps)
 
 
-def _taught(name: str) -> Iterator[CodeType]:
+def _taught(name: str) -> Iterator[ast.FunctionDef]:
     """The functions that are written out in the lesson that sets this exercise."""
     for lesson in (lessons.lesson(number, SOURCE) for number in lessons.numbers()):
         if any(task.name == name for task in lesson.tasks):
             for source in lesson.teaching_code:
-                yield from (it for it in compile(source, "<lesson>", "exec").co_consts if isinstance(it, CodeType))
+                yield from (node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))
             return

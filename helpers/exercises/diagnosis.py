@@ -6,7 +6,7 @@ from textwrap import shorten
 
 import numpy as np
 
-from ..bytecode import globals_read
+from ..introspection import globals_used
 from ..language import columns, tr, tr_later
 from .entry import Exercise, Function
 from .reading import is_stub
@@ -98,8 +98,7 @@ def _notes(exercise: Exercise, answer: Function, run: Run) -> Iterator[str]:
         names = list(inspect.signature(function).parameters)
         if names != exercise.parameters and sorted(names) == sorted(exercise.parameters):
             yield tr("The arguments arrive in the order `{names}`.").format(names=", ".join(exercise.parameters))
-        for name in dict.fromkeys(globals_read(function.__code__)):
-            value = function.__globals__.get(name)
+        for name, value in globals_used(function).items():
             is_setting = isinstance(value, int | float) and not 0 < value < 1e-6  # an epsilon is harmless
             if is_stub(value):
                 yield tr("It calls `{name}`, which is not written yet.").format(name=name)

@@ -1,10 +1,11 @@
-"""What can be told about a learner's function without calling it. Reads bytecode, as there may be no source."""
+"""What can be told about a learner's function without calling it."""
 
-import dis
+import ast
 import inspect
 from contextlib import suppress
 from typing import Any
 
+from ..introspection import definition
 from .entry import Function
 
 
@@ -18,10 +19,23 @@ def accepts(function: Function, count: int) -> bool:
     return True
 
 
+def parameters(function: Any) -> set[str]:
+    """The names of its parameters, in lower case. What publishes no signature has none."""
+    with suppress(TypeError, ValueError):
+        return {name.lower() for name in inspect.signature(function).parameters}
+    return set()
+
+
 def is_stub(function: Any) -> bool:
     """Whether the body is only a docstring, `...` or `pass`."""
-    return inspect.isfunction(function) and all(
-        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
-        for step in dis.get_instructions(function)
-    )
+    node = definition(function.__code__) if inspect.isfunction(function) else None
+    return isinstance(node, ast.FunctionDef) and all(map(_does_nothing, node.body))
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
+            return True
+        case ast.Return(ast.Constant(value)):
+            return value in (None, ...)
+    return False

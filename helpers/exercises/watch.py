@@ -1,41 +1,28 @@
 """Stop a function that runs away.
 
-A browser's Python has no threads, signals or subprocesses, and Windows has no alarm, so this works by tracing:
-Python calls the watch before each line of the learner's code, and the watch may raise there.
+A browser's Python has no threads, signals or subprocesses, and Windows has no alarm, so this uses `sys.monitoring`:
+Python calls the watch at each line and each jump of the learner's code, and the watch may raise there.
 """
 
-import dis
 import sys
 import sysconfig
 import time
 import tracemalloc
-from functools import lru_cache
-from types import CodeType, FrameType
-from typing import Any, Self
+from sys import monitoring
+from threading import get_ident
+from types import CodeType
+from typing import Self
 
-LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+LIBRARIES = ("<frozen", __file__, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 PATIENCE = 15  # a function that waits, rather than computes, gets this many times its seconds
 MEMORY = 200e6  # bytes, in the first WEIGHED seconds; weighing is slow, and fast growth shows early
 WEIGHED = 0.4
-
-
-@lru_cache
-def _spins(code: CodeType) -> bool:
-    """Whether an instruction jumps to itself, as in `while True: pass`. Such a loop never starts a new line."""
-    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in dis.get_instructions(code))
+TOOL_IDS = (4, 3)  # Python sets the others aside for debuggers, coverage, profilers and optimisers
+CALL, LINE, JUMP = monitoring.events.PY_START, monitoring.events.LINE, monitoring.events.JUMP
 
 
 class Runaway(BaseException):
     """Raised inside the learner's function. It is no `Exception`, so that `except Exception` lets it through."""
-
-    def __init__(self, watch: "Watch") -> None:
-        self.watch = watch
-
-    def __del__(self) -> None:
-        # Python stops tracing once a trace function has raised, and a bare `except:` may swallow what it raised.
-        if self.watch.active:
-            sys._getframe(1).f_trace = self.watch.on_line
-            sys.settrace(self.watch.on_call)
 
 
 class Watch:
@@ -43,36 +30,46 @@ class Watch:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
-        self.active = self.stopped = self.weighing = False
+        self.stopped = self.weighing = False
         self.called: set[CodeType] = set()
+        self._watched: list[CodeType] = []
 
     def __enter__(self) -> Self:
+        self._tool = min(TOOL_IDS, key=lambda tool: monitoring.get_tool(tool) is not None)
+        monitoring.use_tool_id(self._tool, "logistic-course")
+        self._thread = get_ident()
         self._restart()
-        self._tracer, self.active = sys.gettrace(), True
-        sys.settrace(self.on_call)
+        monitoring.register_callback(self._tool, CALL, self._on_call)
+        for event in LINE, JUMP:
+            monitoring.register_callback(self._tool, event, self._on_step)
+        monitoring.set_events(self._tool, CALL)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.active = False
-        sys.settrace(self._tracer)
+        monitoring.set_events(self._tool, 0)
+        for code in self._watched:
+            monitoring.set_local_events(self._tool, code, 0)
+        monitoring.free_tool_id(self._tool)
         self._stop_weighing()
 
-    def on_call(self, frame: FrameType, *_: Any) -> Any:
-        self.called.add(frame.f_code)
-        if frame.f_code.co_name == "_find_and_load":  # an import, which weighing would slow severalfold
+    def _on_call(self, code: CodeType, _offset: int) -> None:
+        if get_ident() != self._thread:
+            return
+        self.called.add(code)
+        if code.co_name == "_find_and_load":  # an import, which weighing would slow severalfold
             self._stop_weighing()
-        if frame.f_code.co_filename.startswith(LIBRARIES) or frame.f_globals is globals():
-            return None
-        frame.f_trace_opcodes = _spins(frame.f_code)
-        return self.on_line
+        if not code.co_filename.startswith(LIBRARIES) and not monitoring.get_local_events(self._tool, code):
+            self._watched.append(code)
+            monitoring.set_local_events(self._tool, code, LINE | JUMP)  # `while True: pass` starts no new line
 
-    def on_line(self, _frame: FrameType, event: str, _argument: Any) -> Any:
+    def _on_step(self, *_: object) -> None:
+        if get_ident() != self._thread:
+            return
         if len(sys.modules) != self._modules:  # a first import takes seconds, and is no loop
             self._restart()
-        if event in ("line", "opcode") and (self.stopped or self._is_spent()):
+        if self.stopped or self._is_spent():
             self.stopped = True
-            raise Runaway(self)
-        return self.on_line
+            raise Runaway
 
     def _is_spent(self) -> bool:
         waited = time.monotonic() - self._began

@@ -9,7 +9,6 @@ import __future__
 
 import ast
 import io
-import linecache
 import pickle
 from collections.abc import Callable
 from functools import lru_cache
@@ -17,7 +16,7 @@ from importlib import import_module
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from ..bytecode import globals_read
+from ..introspection import definition, globals_used, remember_source
 from .scene import Scene
 
 
@@ -56,18 +55,8 @@ def _needs_source(function: Any) -> bool:
 
 def _source(code: CodeType) -> str:
     """The definition that compiled to `code`, without its decorators and defaults."""
-    spans = [((at[0], at[2]), (at[1], at[3])) for at in code.co_positions() if at[2] is not None and at[3]]
-    found = [
-        node
-        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and getattr(node, "name", "<lambda>") == code.co_name
-        and min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) == code.co_firstlineno
-        and (isinstance(node, ast.FunctionDef) or any((node.body.lineno, node.body.col_offset) == s for s, _ in spans))
-    ]
-    if not found:
+    if (node := definition(code)) is None:
         raise ValueError(f"the source of {code.co_name} in {code.co_filename} is not available")
-    node = found[0]
     node.args.defaults, node.args.kw_defaults = [], [None] * len(node.args.kwonlyargs)
     if isinstance(node, ast.Lambda):
         return f"stored = {ast.unparse(node)}"
@@ -77,14 +66,14 @@ def _source(code: CodeType) -> str:
 
 def _used(function: FunctionType) -> dict[str, Any]:
     """The values of the names that a function takes from around it."""
-    outer = function.__globals__
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    names = {name: outer[name] for name in globals_read(function.__code__) if name in outer}
-    return names | {name: cell.cell_contents for name, cell in cells}
+    return globals_used(function) | {name: cell.cell_contents for name, cell in cells}
 
 
 def _function(source: str, names: dict[str, Any], defaults: Any, keyword_defaults: Any) -> FunctionType:
-    exec(compile(source, "<scene>", "exec", __future__.annotations.compiler_flag), names)
+    file = f"<scene {hash(source)}>"
+    remember_source(file, source)
+    exec(compile(source, file, "exec", __future__.annotations.compiler_flag), names)
     function = names.pop("stored")
     function.__defaults__, function.__kwdefaults__ = defaults, keyword_defaults
     return function

@@ -1,16 +1,16 @@
 """Rebuild a student's function from their notebook, running only the statements on which it depends."""
 
 import ast
-import dis
-import linecache
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from copy import copy
+from inspect import CO_COROUTINE
+from symtable import SymbolTable, symtable
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ...bytecode import globals_read
+from ...introspection import remember_source
 
 _IPYTHON_ONLY = re.compile(r"^([ \t]*)([%!?].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 
@@ -32,9 +32,8 @@ class Program:
         self.broken: dict[str, SyntaxError] = {}
         for number, source in enumerate(sources):
             file = f"<{name} {number}>"
-            linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
             try:
-                self.statements += [_statement(node, file) for node in _nodes(source)]
+                self.statements += [_statement(node, file) for node in _nodes(source, file)]
             except SyntaxError as error:
                 self.broken[source] = error
             except (ValueError, RecursionError) as error:
@@ -84,12 +83,13 @@ def _needed(program: Program, names: set[str], end: int, known: Collection[str])
     return [program.statements[i] for i in sorted(chosen)], missing
 
 
-def _nodes(source: str) -> Iterator[ast.stmt]:
+def _nodes(source: str, file: str) -> Iterator[ast.stmt]:
     """A cell's statements, with one for each name imported, so that an unused library is never loaded."""
     try:
         body = ast.parse(source).body
     except SyntaxError:
-        body = ast.parse(_IPYTHON_ONLY.sub(r"\1pass", source)).body
+        body = ast.parse(source := _IPYTHON_ONLY.sub(r"\1pass", source)).body
+    remember_source(file, source)
     for node in body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
@@ -102,12 +102,21 @@ def _nodes(source: str) -> Iterator[ast.stmt]:
 
 def _statement(node: ast.stmt, file: str) -> Statement:
     code = compile(ast.Module([node], []), file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    binds = {step.argval for step in dis.get_instructions(code) if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
+    if code.co_flags & CO_COROUTINE:  # it awaits, so `exec` runs none of it
+        return Statement(node, code, set(), set())
+    table = symtable(ast.unparse(node), file, "exec")
+    binds = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned() or symbol.is_imported()}
     if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
         binds.add("*")
     elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
         binds |= set(_changed(node))
-    return Statement(node, code, binds, set(globals_read(code)))
+    return Statement(node, code, binds, set(_globals_read(table)))
+
+
+def _globals_read(table: SymbolTable) -> Iterator[str]:
+    yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global() and symbol.is_referenced())
+    for inner in table.get_children():
+        yield from _globals_read(inner)
 
 
 def _changed(statement: ast.stmt) -> Iterator[str]:
