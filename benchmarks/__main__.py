@@ -8,6 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+from helpers.console import escape_unprintable
 from helpers.paths import NOTEBOOKS
 
 from . import kernel, marking, models, reading, report, site, sliders, tabs
@@ -50,6 +51,7 @@ def imports(lesson: Path) -> None:
 
 
 def main() -> None:
+    escape_unprintable()
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--lessons", nargs="+", default=[""], metavar="NN", help="for example: 01 06")

@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from helpers.console import escape_unprintable
 from helpers.language import LANGUAGES
 from helpers.markup import WIDGET_VIEW
 from helpers.paths import edition
@@ -28,6 +29,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    escape_unprintable()
     for notebook in [Path(name) for name in sys.argv[1:]] or sorted(
         path for language in LANGUAGES for path in edition(language).glob("*.ipynb")
     ):

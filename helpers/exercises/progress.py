@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..console import escape_unprintable
 from ..language import columns, speaking, tr, tr_later
 from ..markup import as_html, status_box
 from . import journal, lessons, session
@@ -20,6 +21,7 @@ def progress(number: str) -> None:
     """List a lesson's exercises as done or open. In a notebook, the list follows the learner's answers."""
     lesson = lessons.lesson(number)
     if running_shell() is None:
+        escape_unprintable()
         print(_summary(lesson, {})[0]["text/plain"])
     session.follow("progress", lambda: _summary(lesson, session.answers()))
 

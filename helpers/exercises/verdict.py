@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import Any
 
+from ..console import escape_unprintable
 from ..language import columns, tr
 from ..markup import Tone, as_html, status_box
 
@@ -49,6 +50,7 @@ class Verdict:
         """Display the verdict, or print it outside a notebook."""
         shell = running_shell()
         if shell is None:
+            escape_unprintable()
             print(self)
         else:
             from IPython.display import display

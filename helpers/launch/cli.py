@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import mode
 
+from ..console import escape_unprintable
 from ..exercises import journal
 from ..exercises.lessons import cells_of, language_of, recognise
 from ..exercises.progress import course_progress
@@ -114,6 +115,7 @@ def _parse(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
 
 
 def main(argv: list[str] | None = None) -> None:
+    escape_unprintable()
     args, options = _parse(sys.argv[1:] if argv is None else argv)
     folder = args.folder.expanduser().resolve()
     held = _language_in(folder)

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from ..console import escape_unprintable
 from ..exercises.marking import marks, reports, submissions
 from ..exercises.marking.processes import Limits
 
@@ -30,12 +31,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--overwrite", action="store_true", help="replace the marks and the feedback of an earlier run")
     add("--seconds", type=_positive, default=usual.seconds, help="time for one answer (default: %(default)s)")
     add("--megabytes", type=_positive, default=usual.megabytes, help="memory for one answer (default: %(default)s)")
-    add("--jobs", type=_positive, default=_cores(), help="answers to run at once (default: %(default)s)")
+    add("--jobs", type=_positive, default=os.process_cpu_count(), help="answers at once (default: %(default)s)")
     return parser
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _check_places(source: Path, table: Path, overwrite: bool) -> None:
@@ -61,6 +58,7 @@ def _report(ended: int, total: int) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
+    escape_unprintable()
     args = _parser().parse_args(argv)
     source, table = args.source.expanduser().resolve(), args.out.expanduser().resolve()
     try:

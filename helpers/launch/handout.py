@@ -6,7 +6,7 @@ from typing import Any
 
 from ..exercises.lessons import cells_of
 
-Book = dict[str, Any]
+type Book = dict[str, Any]
 ANSWERS = {"hint", "solution"}
 KEY = "logistic-course"  # in a notebook's metadata
 

@@ -21,7 +21,7 @@ from ..markup import METADATA, REVIVE, WIDGET_VIEW, as_html, status_box
 
 STATE = "application/vnd.jupyter.widget-state+json"
 PATIENCE = 4  # seconds to wait for a busy kernel
-Book = dict[str, Any]
+type Book = dict[str, Any]
 
 
 def _views(book: Book) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:

@@ -7,7 +7,7 @@ from typing import Any
 from ..language import columns
 from .handout import Book
 
-Cell = dict[str, Any]
+type Cell = dict[str, Any]
 ROOM = 1200  # letters of prose that fit on a slide; a Korean syllable counts as two
 CODE_LINE = 70  # the room that a line of code takes
 _CSS = {
