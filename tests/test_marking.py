@@ -5,17 +5,19 @@ import re
 import unicodedata
 import zipfile
 from types import SimpleNamespace
+from unittest import mock
 
 import nbformat
 import pytest
 from course import LESSONS, python_blocks, run, tags
 from test_checker import RIGHT, cell as compiled, source_of
-from test_saved_lessons import SAVED
+from test_saved_lessons import RELEASES, SAVED
 
 from helpers.exercises.answers import Answer
 from helpers.exercises.catalogue import EXERCISES
 from helpers.exercises.checker import judge
 from helpers.exercises.lessons import CHECK, lesson
+from helpers.exercises.marking import processes
 from helpers.exercises.marking.jobs import judge_function, unseen
 from helpers.exercises.marking.submissions import collect
 from helpers.exercises.results import as_text
@@ -122,8 +124,9 @@ def solved_challenge(number):
     return game
 
 
-@pytest.fixture(scope="module")
-def marked(tmp_path_factory):
+@pytest.fixture(scope="module", params=dict.fromkeys([processes.START_METHOD, "spawn"]))
+def marked(tmp_path_factory, request):
+    """The class, marked as on this system and as on macOS and Windows."""
     root = tmp_path_factory.mktemp("class")
     game = solved_challenge("04")
     no_imports = answered()
@@ -140,7 +143,8 @@ def marked(tmp_path_factory):
         "essay/essay.pdf": "",
     }
     before = snapshot(hand_in(root / "in", files))
-    rows = grade(root / "in", "--seconds", "4", "--jobs", "4", "--megabytes", "400")
+    with mock.patch.object(processes, "START_METHOD", request.param):
+        rows = grade(root / "in", "--seconds", "4", "--jobs", "4", "--megabytes", "400")
     assert snapshot(root / "in") == before
     return SimpleNamespace(root=root, rows=rows)
 
@@ -196,6 +200,11 @@ def test_every_worked_solution_earns_its_mark_and_no_stub_does(tmp_path):
     code = [task.name for number in LESSONS for task in lesson(number).tasks if task.kind == "code"]
     assert [name for name in code if rows["keen"][name] != "1"] == []
     assert (rows["idle"]["total"], rows["idle"]["problem"], rows["keen"]["problem"]) == ("0", "", "")
+
+
+def test_lesson_09_answered_in_terms_of_c_keeps_every_mark(tmp_path):
+    row = grade(hand_in(tmp_path / "in", {"ann/a.ipynb": RELEASES["1.2.1"]["09"]}))["ann"]
+    assert (row["total"], row["problem"]) == ("4", "")
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -271,8 +280,10 @@ def test_a_wrong_place_is_named(tmp_path, source, out, words):
         [GRADIENT.replace("):", ")"), GRADIENT],
         ["from numpy import *", GRADIENT.replace("np.", "")],
         ["steps = []\nsteps.append(1)", GRADIENT.replace("1 / (1", "steps[0] / (1")],
+        ["import asyncio\nawait asyncio.sleep(0)\n" + GRADIENT],
+        ["k = 0", "k += 1", GRADIENT.replace("1 / (1", "k / (1")],
     ],
-    ids=["rebound later", "answered below", "broken draft", "star import", "changed in place"],
+    ids=["rebound later", "answered below", "broken draft", "star import", "changed in place", "await", "added to"],
 )
 def test_the_function_is_rebuilt_as_the_student_last_had_it(cells):
     task = next(task for task in lesson("04").tasks if task.name == "gradient")

@@ -15,7 +15,7 @@ from . import jobs
 from .processes import Failure, Job, Limits, run_jobs
 from .submissions import Problem, Submission
 
-Report = Callable[[int, int], None]  # told how many jobs have ended, and how many there are
+type Report = Callable[[int, int], None]  # told how many jobs have ended, and how many there are
 FOR_A_LESSON = Limits(seconds=600, megabytes=4000)
 FAILURES = {
     Failure.TIME: tr_later("Your code was stopped, because it ran past the time limit."),

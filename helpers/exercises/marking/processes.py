@@ -11,12 +11,13 @@ from contextlib import suppress
 from enum import Enum
 from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import psutil
 
-Key = TypeVar("Key", bound=Hashable)
 Failure = Enum("Failure", "TIME MEMORY CRASH")
+# A server that has imported NumPy starts a process in milliseconds, but forking is safe only on Linux.
+START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 PATIENCE = 3  # a job that waits, rather than computes, gets this many times its seconds
 
 
@@ -30,12 +31,11 @@ class Job(NamedTuple):
     limits: Limits
 
 
-def run_jobs(jobs: Mapping[Key, Job], workers: int) -> Iterator[tuple[Key, Any]]:
+def run_jobs[Key: Hashable](jobs: Mapping[Key, Job], workers: int) -> Iterator[tuple[Key, Any]]:
     """Each job's key with its result, or with a `Failure`, as it ends."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the processes already fill the cores
         os.environ.setdefault(name, "1")
-    # A server that has imported NumPy starts a process in milliseconds, but forking is safe only on Linux.
-    context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    context: Any = multiprocessing.get_context(START_METHOD)
     context.set_forkserver_preload([f"{__package__}.reports", "numpy.random"])  # which import all the rest
     waiting, running = list(jobs)[::-1], dict[Key, _Worker]()
     try:
