@@ -1,4 +1,5 @@
 from . import data as data, explore as explore
+from .colab import prepare_colab as prepare_colab
 from .exercises.checker import check as check
 from .exercises.concepts import ask as ask
 from .exercises.progress import progress as progress

@@ -121,6 +121,24 @@ def new_python(tmp_path_factory, run, missing):
 
 
 @pytest.fixture(scope="session")
+def colab_image(new_python, run):
+    """An environment with Colab's packages at Colab's versions, and nbval to run the lessons there."""
+    python = new_python("3.13")
+    run(python, "-m", "pip", "install", "--no-deps", "-r", ROOT / "tools/colab.txt", "nbval", "coverage")
+    return python.parent.parent
+
+
+@pytest.fixture
+def colab_python(colab_image, tmp_path_factory, monkeypatch):
+    """The interpreter of a new runtime. Its files are links to the image's, which pip replaces and never writes in."""
+    runtime = tmp_path_factory.mktemp("runtime")
+    shutil.copytree(colab_image, runtime, symlinks=True, copy_function=os.link, dirs_exist_ok=True)
+    monkeypatch.setenv("PIP_COMPILE", "0")  # a lesson imports few of the files that pip would compile
+    yield runtime / "bin/python"
+    shutil.rmtree(runtime)
+
+
+@pytest.fixture(scope="session")
 def published(tmp_path_factory, run):
     """The working tree in each form that a learner may get it: git address, zip and wheel."""
     folder = tmp_path_factory.mktemp("published")

@@ -1,14 +1,20 @@
 """Simulated Colab: its library versions, a stand-in `google.colab`, and one notebook in an empty folder."""
 
 import itertools
+import os
 import re
 import subprocess
-from pathlib import Path
+import tomllib
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+from test_saved_lessons import RELEASES
 
+from helpers.colab import NOT_FOR_COLAB
 from helpers.paths import NOTEBOOKS, ROOT
 from tools.set_address import ASSIGNMENT
 
@@ -52,30 +58,30 @@ def setup_cell(book):
     return next(cell for cell in book.cells if cell.cell_type == "code")
 
 
-@pytest.fixture(scope="session")
-def site(new_python, run):
-    """The simulated Colab's interpreter and its site-packages."""
-    python = new_python("3.13")
-    run(python, "-m", "pip", "install", "-r", ROOT / "tools/colab.txt", "nbval")
-    packages = Path(run(python, "-c", "import site; print(site.getsitepackages()[0])").strip())
+@pytest.fixture
+def colab(colab_python):
+    """A new runtime, without the course."""
+    (packages,) = colab_python.parent.parent.glob("lib/*/site-packages")
     (packages / "google/colab").mkdir(parents=True)
     (packages / "google/colab/files.py").write_text(FILES)
     (packages / "colab.pth").write_text("import google.colab\n")  # Colab's kernel starts with it imported
-    return python, packages
+    return colab_python
 
 
-@pytest.fixture(scope="session")
-def shipped(site, run):
-    return set(run(site[0], "-m", "pip", "freeze", "--all").splitlines())
+def pins(lines):
+    return {canonicalize_name(name): version for name, version in re.findall(r"^([\w.-]+)==(\S+)", lines, re.MULTILINE)}
 
 
-@pytest.fixture
-def colab(site, shipped, run):
-    """A runtime without the course. Afterwards, the course must be all that was added or changed."""
-    yield site[0]
-    now = set(run(site[0], "-m", "pip", "freeze", "--all").splitlines())
-    run(site[0], "-m", "pip", "uninstall", "--yes", "logistic-course")
-    assert {line for line in now if not line.startswith("logistic-course")} == shipped
+SHIPPED = pins((ROOT / "tools/colab.txt").read_text("utf-8"))
+CHANGED = {"logistic-course", "scikit-learn", "statsmodels", "python-calamine", "formulaic", "interface-meta"}
+
+
+def test_each_lower_bound_is_colabs_version_unless_the_setup_cell_upgrades_it():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    for need in map(Requirement, project["dependencies"]):
+        (bound,) = need.specifier
+        is_colabs = need.name in SHIPPED and Version(bound.version) == Version(SHIPPED[need.name])
+        assert is_colabs != (need.name in CHANGED | NOT_FOR_COLAB), need
 
 
 def test_every_lesson_starts_with_the_same_setup_cell():
@@ -91,7 +97,7 @@ def source_with(address):
 
 @pytest.mark.platforms
 @pytest.mark.parametrize(("lesson", "route"), CASES, ids=lambda it: getattr(it, "stem", it))
-def test_a_lone_lesson_sets_itself_up(colab, published, validate, tmp_path, lesson, route):
+def test_a_lone_lesson_sets_itself_up(colab, published, run, validate, tmp_path, lesson, route):
     book = nbformat.read(lesson, 4)
     setup = setup_cell(book)
     setup.source = ASSIGNMENT.sub(f'ADDRESS = "{published["git"] if route == "git" else ""}"', setup.source)
@@ -101,12 +107,45 @@ def test_a_lone_lesson_sets_itself_up(colab, published, validate, tmp_path, less
     book.cells += [new_code_cell(code, execution_count=1) for code in (setup.source, MOVE_EVERY_CONTROL)]
     nbformat.write(book, tmp_path / lesson.name)
     validate(colab, tmp_path / lesson.name, UPLOAD="" if route == "git" else published[route])
+    now = pins(run(colab, "-m", "pip", "list", "--format=freeze", cwd=tmp_path))
+    assert {name for name, _ in now.items() ^ SHIPPED.items()} == CHANGED | {"nbval", "coverage"}
 
 
 @pytest.mark.platforms
-def test_another_package_called_helpers_is_replaced(colab, site, published, run, tmp_path):
-    (site[1] / "helpers").mkdir(exist_ok=True)
-    (site[1] / "helpers/__init__.py").touch()
+def test_a_library_that_was_imported_too_early_asks_for_a_restart(colab, published, run, tmp_path, monkeypatch):
+    monkeypatch.setenv("UPLOAD", str(published["wheel"]))
+    code = f"import sklearn\n{source_with('')}\nimport helpers; print(helpers.l1_model(0.5).alpha)"
+    done = subprocess.run([colab, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert "Colab's older sklearn" in done.stderr and "Restart session" in done.stderr
+    assert run(colab, "-c", code, cwd=tmp_path) == "2.0\n"
+
+
+@pytest.mark.platforms
+def test_an_interrupted_setup_is_finished_by_running_it_again(colab, published, run, tmp_path):
+    command = [colab, "-c", f"{source_with('')}\nimport formulaic"]
+    run(colab, "-m", "pip", "install", "--no-deps", published["wheel"])
+    offline = os.environ | {"PIP_NO_INDEX": "1"}
+    done = subprocess.run(command, cwd=tmp_path, env=offline, capture_output=True, text=True)
+    assert "RuntimeError: Could not install formulaic, python-calamine, scikit-learn, statsmodels" in done.stderr
+    assert run(*command, cwd=tmp_path) == ""
+
+
+@pytest.mark.platforms
+def test_a_saved_lesson_runs_after_the_changelogs_step(colab, published, validate, tmp_path):
+    book = nbformat.reads(RELEASES["1.2.1"]["09"], 4)
+    for cell in book.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None  # so that nbval looks for errors only
+    setup_cell(book).source += "\nimport helpers; helpers.prepare_colab()"
+    nbformat.write(book, tmp_path / "saved.ipynb")
+    validate(colab, tmp_path / "saved.ipynb", UPLOAD=published["wheel"])
+
+
+@pytest.mark.platforms
+def test_another_package_called_helpers_is_replaced(colab, published, run, tmp_path):
+    (packages,) = colab.parent.parent.glob("lib/*/site-packages")
+    (packages / "helpers").mkdir()
+    (packages / "helpers/__init__.py").touch()
     code = f"import helpers\n{source_with('')}\nfrom helpers import sigmoid\nprint(sigmoid(0))"
     assert run(colab, "-c", code, cwd=tmp_path, UPLOAD=published["wheel"]).endswith("0.5\n")
 

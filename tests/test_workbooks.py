@@ -7,13 +7,6 @@ import pandas as pd
 import pytest
 
 from helpers import read_table
-from helpers.own_data import workbook
-
-
-@pytest.fixture(params=["calamine", "openpyxl"], autouse=True)
-def engine(request, monkeypatch):
-    if request.param == "openpyxl":  # as on Colab
-        monkeypatch.setattr(workbook, "find_spec", lambda name: None)
 
 
 def book_of(*rows, **cells):
@@ -103,10 +96,11 @@ def test_a_wide_sheet_and_its_progress():
     stages = []
     table = read(book_of([f"x{j}" for j in range(720)], range(720, 0, -1)), progress=stages.append)
     assert list(table.iloc[0]) == list(range(720, 0, -1))
-    assert "Reading the sheet 'Sheet': 2 of 2 rows…" in stages
+    assert "Reading the sheet 'Sheet'…" in stages
 
 
 @pytest.mark.platforms
+@pytest.mark.libreoffice
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "csv"])
 def test_what_libreoffice_saves(kind, tmp_path, run, missing):
     if not (office := shutil.which("soffice")):

@@ -5,12 +5,12 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from itertools import islice
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
 from ..language import tr
 from .cell import spelling
@@ -30,9 +30,7 @@ class Refusal(ValueError):
 
 @dataclass
 class Sheet:
-    rows: list[Sequence[object]] = field(default_factory=list)  # None stands for an empty cell or an error
-    height: int = 0
-    width: int = 0
+    rows: Sequence[Sequence[object]] = field(default_factory=list)  # None stands for an empty cell or an error
     errors: int = 0
     merged: list[tuple[int, int, int]] = field(default_factory=list)  # from 0: top, the row below, column
 
@@ -64,7 +62,7 @@ def _pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
 
 
 def _measure(archive: ZipFile, part: str) -> Sheet:
-    """Refuse what the readers would not: they allocate the whole rectangle, and take a bare formula for a gap."""
+    """Refuse what calamine would not: it allocates the whole rectangle, and takes a bare formula for a gap."""
     from openpyxl.utils import column_index_from_string, range_boundaries
 
     sheet, last_rows = Sheet(), {b"A": b"0"}
@@ -72,8 +70,8 @@ def _measure(archive: ZipFile, part: str) -> Sheet:
         last_rows.update(_FILLED.findall(xml))
         ends = {(int(row), column.decode()) for column, row in last_rows.items()}
         lowest, rightmost = max(ends), max(ends, key=lambda end: column_index_from_string(end[1]))
-        sheet.height, sheet.width = lowest[0], column_index_from_string(rightmost[1])
-        if sheet.height * sheet.width > MAX_CELLS or sheet.width > MAX_COLUMNS:
+        height, width = lowest[0], column_index_from_string(rightmost[1])
+        if height * width > MAX_CELLS or width > MAX_COLUMNS:
             raise Refusal(
                 tr(
                     "The sheet reaches {corners}, past the limit of {max_cells:,} cells or {max_columns:,} columns. "
@@ -101,22 +99,6 @@ def _measure(archive: ZipFile, part: str) -> Sheet:
     return sheet
 
 
-def _rows(raw: bytes, name: str, sheet: Sheet) -> Iterator[Sequence[object]]:
-    if find_spec("python_calamine"):
-        from python_calamine import CalamineWorkbook
-
-        cells = CalamineWorkbook.from_filelike(io.BytesIO(raw)).get_sheet_by_name(name, load_merged_cells=False)
-        yield from cells.to_python(skip_empty_area=False, empty_as_none=True)
-    else:  # ten times slower, but Colab has it
-        from openpyxl import load_workbook
-
-        page = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)[name]
-        page.reset_dimensions()
-        size = {"max_row": sheet.height, "max_col": sheet.width} if sheet.height else {}  # cells may lack addresses
-        for row in page.iter_rows(**size):
-            yield [None if cell.data_type == "e" else cell.value for cell in row]
-
-
 def _xlsx(raw: bytes, wanted: str | None, notes: list[str], say: Progress) -> Sheet:
     archive = ZipFile(io.BytesIO(raw))
     if "xl/workbook.xml" not in archive.namelist():
@@ -134,14 +116,8 @@ def _xlsx(raw: bytes, wanted: str | None, notes: list[str], say: Progress) -> Sh
     say(tr("Measuring the sheet {name!r}…").format(name=name))
     sheet = _measure(archive, parts[name])
     say(tr("Reading the sheet {name!r}…").format(name=name))
-    for count, row in enumerate(_rows(raw, name, sheet), 1):
-        sheet.rows.append(row)
-        if count % 10_000 == 0 or count == sheet.height:
-            say(
-                tr("Reading the sheet {name!r}: {count:,} of {total:,} rows…").format(
-                    name=name, count=count, total=sheet.height
-                )
-            )
+    cells = CalamineWorkbook.from_filelike(io.BytesIO(raw)).get_sheet_by_name(name, load_merged_cells=False)
+    sheet.rows = cells.to_python(skip_empty_area=False, empty_as_none=True)
     return sheet
 
 
