@@ -2,9 +2,10 @@ name: Website
 
 # In the repository's settings, under Pages, choose GitHub Actions as the source.
 on:
-  push:
+  workflow_run:
+    workflows: [Tests]
+    types: [completed]
     branches: [main]
-  workflow_dispatch:
 
 permissions:
   contents: read
@@ -14,18 +15,22 @@ concurrency:
 
 jobs:
   build:
+    # A pull request from a fork may also come from a branch called main.
+    if: github.event.workflow_run.conclusion == 'success' && github.event.workflow_run.event != 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
         with:
-          python-version: "3.13"
-      - uses: actions/setup-node@v5
+          ref: ${{ github.event.workflow_run.head_sha }} # the commit that passed
+      - uses: actions/setup-python@v7
         with:
-          node-version: "22"
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
+        with:
+          node-version-file: website/package.json
       - run: make site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -40,4 +45,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

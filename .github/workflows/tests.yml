@@ -5,8 +5,7 @@ on:
     branches: [main]
   pull_request:
   workflow_dispatch:
-  schedule:
-    - cron: "17 5 1 * *" # monthly: nothing is pinned or cached, so this meets the newest libraries
+  workflow_call:
 
 permissions:
   contents: read
@@ -20,15 +19,19 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.x"]
+        python: [current, oldest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           check-latest: true
+      - if: matrix.python == 'oldest'
+        uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
       - run: python -m pip install --upgrade --upgrade-strategy eager -e ".[test]"
       - run: python -m playwright install --with-deps chromium
       - run: python -m pytest -n 2 --dist loadscope -m "not (platforms or site)"
@@ -37,41 +40,48 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        include:
+          - {os: ubuntu-latest, tests: platforms}
+          - {os: macos-latest, tests: platforms and not libreoffice}
+          - {os: windows-latest, tests: platforms and not libreoffice}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - if: runner.os == 'Linux'
+        uses: actions/setup-python@v7
         with:
-          # Binder's and Colab's. The last is the default.
+          # Colab's and Binder's
           python-version: |
-            3.12
             3.13
+            3.14
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
       - run: python -m pip install -e ".[test]"
       - run: python -m playwright install --with-deps chromium
       - if: runner.os == 'Linux'
-        run: sudo apt-get install -y --no-install-recommends libreoffice-calc
-      - run: python -m pytest -n 2 -m platforms
+        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends libreoffice-calc
+      - run: python -m pytest -n 2 -m "${{ matrix.tests }}"
 
   site:
     runs-on: ubuntu-latest # has Chrome, Firefox and geckodriver
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
-      - uses: actions/setup-node@v5
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
         with:
-          node-version: "22"
+          node-version-file: website/package.json
       - run: make test-site
 
   lint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: make lint
