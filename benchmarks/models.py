@@ -18,7 +18,7 @@ from helpers.model.newton import fit_newton
 from helpers.model.validate import Array
 
 ACCURACY = 1e-6  # the largest error allowed in any coefficient
-SOLVERS = ["lbfgs", "newton-cholesky", "newton-cg", "liblinear", "sag", "saga"]
+SOLVERS = ["lbfgs", "newton-cholesky", "newton-cg", "newton-cd-gram", "sag", "saga"]
 TABLES = [  # rows, numeric columns, categorical columns, levels in each, classes
     (100_000, 25, 5, 4, 2),
     (1_000_000, 25, 5, 4, 2),
@@ -43,7 +43,7 @@ def _ours(X: Array, y: Array) -> Array:
 
 
 def _sklearn(solver: str, X: Array, y: Array, tol: float) -> Array:
-    model = LogisticRegression(C=1e12, solver=solver, tol=tol, max_iter=200, random_state=0).fit(X, y)
+    model = LogisticRegression(alpha=0, solver=solver, tol=tol, max_iter=200, random_state=0).fit(X, y)
     return np.r_[model.intercept_, model.coef_[0]]
 
 
@@ -55,7 +55,7 @@ def _race(X: Array, y: Array, rounds: int) -> dict[str, float]:
     """Median milliseconds, taking turns. Each peer gets the loosest tolerance that is accurate enough."""
     exact = _statsmodels(X, y, 1e-12)
     assert np.abs(_ours(X, y) - exact).max() < ACCURACY
-    solvers = SOLVERS if len(X) < 100_000 else SOLVERS[:4]  # sag and saga take many seconds there
+    solvers = SOLVERS if len(X) < 100_000 else SOLVERS[:-2]  # sag and saga take many seconds there
     peers = {name: partial(_sklearn, name, X, y) for name in solvers}
     peers["statsmodels"] = partial(_statsmodels, X, y)
     runs: dict[str, Callable[[], Array]] = {"fit_newton": partial(_ours, X, y)}

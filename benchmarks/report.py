@@ -7,7 +7,7 @@ import numpy as np
 
 from .sliders import Race, Samples
 
-Target = tuple[str, str, str, bool]  # what, the target, the measurement, whether it is met
+type Target = tuple[str, str, str, bool]  # what, the target, the measurement, whether it is met
 NOISE_MB = 1.0  # the allocator alone moves a process's size by about this much
 
 

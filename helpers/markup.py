@@ -5,7 +5,7 @@ from typing import Literal
 
 from .language import tr_later
 
-Tone = Literal["good", "bad", "caution", "plain"]
+type Tone = Literal["good", "bad", "caution", "plain"]
 _COLORS = {"good": "#008a65", "bad": "#d55e00", "caution": "#e69f00", "plain": "#888888"}
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 REVIVE = tr_later("To bring this to life, choose Run ▸ Run All Cells.")

@@ -64,7 +64,7 @@ HEADS = {
     "auc": "y, s",
     "roc_points": "y, s, cuts",
     "reliability": "y, p, groups",
-    "penalised": "X, y, w, b, C",
+    "penalised": "X, y, w, b, alpha",
     "minibatch": "X, y, rate, epochs, size",
     "likelihood_ratio": "y, small, large",
     "empirical_logit": "k, n",
@@ -123,7 +123,7 @@ ROC = "flag = s >= cuts[:, None]; fp, tp = flag @ (1 - y), flag @ y; fp / sum(1 
 GROUPS = "i = np.argsort(p); p[i].reshape(groups, -1).mean(axis=1), y[i].reshape(groups, -1).mean(axis=1)"
 PENALISED = (
     "n, p = len(y), sig(X @ w + b); e = p - y; loss = -mean(y * log(p) + (1 - y) * log(1 - p)); "
-    "loss + sum(w**2) / (2 * C * n), X.T @ e / len(y) + w / (C * n), e.mean()"
+    "loss + alpha * sum(w**2) / (2 * n), X.T @ e / len(y) + alpha * w / n, e.mean()"
 )
 MINIBATCH = """def f(X, y, rate, epochs, size):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -349,17 +349,20 @@ WRONG = {
     "penalised": [
         *wrong_slopes(PENALISED, " / len(y)"),
         ("through the sigmoid", edit(PENALISED, "e = p", "e = X @ w + b")),
-        ("wrong order", edit(PENALISED, "loss + sum(w**2) / (2 * C * n), ", "") + ", loss + w @ w / (2 * C * n)"),
-        ("missing from both", "C = np.inf; " + PENALISED),
-        ("missing from `dw`", edit(PENALISED, " + w / (C * n)", "")),
-        ("leaves the penalty out", edit(PENALISED, " + sum(w**2) / (2 * C * n)", "")),
-        ("twice", edit(PENALISED, "2 * C", "C")),
-        ("factor of 2", edit(PENALISED, "(C * n)", "(2 * C * n)")),
-        ("away from zero", edit(PENALISED, "+ w /", "- w /")),
-        ("not divided by the number of examples", edit(PENALISED, "C * n", "C")),
-        ("penalty is divided by the number of features", edit(PENALISED, "C * n", "C * len(w)")),
-        ("grows with `C`", edit(PENALISED, "(2 * C * n)", "2 * C * n", "(C * n)", "1 * C * n")),
-        ("bias is penalised", PENALISED + " + b / (C * n)"),
+        (
+            "wrong order",
+            edit(PENALISED, "loss + alpha * sum(w**2) / (2 * n), ", "") + ", loss + alpha * w @ w / (2 * n)",
+        ),
+        ("missing from both", "alpha = 0; " + PENALISED),
+        ("missing from `dw`", edit(PENALISED, " + alpha * w / n", "")),
+        ("leaves the penalty out", edit(PENALISED, " + alpha * sum(w**2) / (2 * n)", "")),
+        ("twice", edit(PENALISED, "(2 * n)", "n")),
+        ("factor of 2", edit(PENALISED, "w / n", "w / (2 * n)")),
+        ("away from zero", edit(PENALISED, "+ alpha * w /", "- alpha * w /")),
+        ("not divided by the number of examples", edit(PENALISED, "(2 * n)", "2", "w / n", "w")),
+        ("penalty is divided by the number of features", edit(PENALISED, "2 * n", "2 * len(w)", "w / n", "w / len(w)")),
+        ("shrinks as `alpha` grows", "alpha = 1 / alpha; " + PENALISED),
+        ("bias is penalised", PENALISED + " + alpha * b / n"),
         ("2,000", edit(PENALISED, "-mean(y * log(p) + (1 - y) * log(1 - p))", "-log(np.prod(abs(1 - y - p))) / n")),
     ],
     "minibatch": [
@@ -536,7 +539,7 @@ WRONG = {
     ],
     "classifier": [
         ("not for `X_new`", edit(CLASSIFIER, "sig(new", "sig(X")),
-        ("class 0", "LogisticRegression(C=1e6).fit(X, y).predict_proba(new)[:, 0]"),
+        ("class 0", "LogisticRegression(alpha=1e-6).fit(X, y).predict_proba(new)[:, 0]"),
         ("class 0", "LogisticRegression().fit(X, y).predict_proba(new)[:, 0]"),
         ("bias is missing", edit(CLASSIFIER, "b -= 0.5 * e.mean()", "")),
         ("bias is missing", edit(CLASSIFIER, " + b", "")),
@@ -668,6 +671,8 @@ def test_a_placeholder_is_not_attempted(answer):
         ("bce", "-mean(y * log(p) + (1 - y) * log(p - 1) if len(y) > 1 else 0)", "`nan`"),
         ("bce", "def f(p, y):\n    return -mean(y * log(p) + (1 - y) * log(1 - p))", "order `y, p`"),
         ("bce", "y = np.array([1, 0])\ndef f(labels, p):\n    return -mean(log(abs(1 - y - p)))", "reads `y`"),
+        ("bce", "k = 2\ndef f(y, p):\n    return sum(k * x for x in p)", "reads `k`"),
+        ("bce", "def f(y, p):\n    y * p", "returned `None`"),
         ("fit", "lr = 0.5\n" + edit(FIT, "rate *", "lr *"), "reads `lr`"),
         ("fit", edit(FIT, "np.zeros(", "np.random.default_rng().normal(size="), "different result each time"),
         ("fit", edit(FIT, "return w, b", "return w, b, e"), "should be a pair `(w, b)`"),
@@ -706,6 +711,27 @@ def test_trouble_with_one_row_is_not_excused_as_one_class():
     assert not verdict.passed and "one class" not in verdict.message
 
 
+@pytest.mark.parametrize(
+    ("parameter", "alpha", "words"),
+    [
+        ("alpha", "alpha", "right on all"),
+        ("C", "1 / C", "right on all"),
+        ("c", "1 / c", "right on all"),
+        ("strength", "strength", "right on all"),
+        ("inverse", "1 / inverse", "right on all"),
+        ("alpha", "1 / alpha", "shrinks as `alpha` grows"),
+        ("C", "C", "grows with `C`"),
+        ("C", "C * len(y) ** 2", "grows with `C`"),
+        ("C", "len(y) / C", "not divided by the number of examples"),
+        ("strength", "0", "missing from both"),
+    ],
+)
+def test_the_penalty_is_judged_as_its_parameter_is_named(parameter, alpha, words):
+    source = source_of("penalised", f"alpha = {alpha}; {PENALISED}").replace("b, alpha):", f"b, {parameter}):")
+    verdict = mark("penalised", source)
+    assert words in verdict.message and verdict.passed == (words == "right on all")
+
+
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setitem(EXERCISES, "bce", replace(EXERCISES["bce"], seconds=0.2))
@@ -715,6 +741,9 @@ def impatient(monkeypatch):
     "body",
     [
         "while True: pass",
+        "for _ in iter(int, 1): pass",
+        "return [0 for _ in iter(int, 1) if False]",
+        "g = lambda n: n and g(n - 1) + g(n - 1)\n    return g(99)",
         "while True:\n        try:\n            p = sig(p)\n        except Exception:\n            pass",
         "while True:\n        try:\n            while True:\n                p = -p\n        except:\n            pass",
         "while True:\n        print(p)",
@@ -726,10 +755,15 @@ def impatient(monkeypatch):
     ],
 )
 def test_an_endless_loop_ends_in_a_verdict(impatient, body):
-    tracer = sys.gettrace()
+    tools = list(map(sys.monitoring.get_tool, range(6)))
     verdict = mark("bce", f"def f(y, p):\n    {body}")
     assert verdict.message.startswith("Your function was stopped")
-    assert sys.gettrace() is tracer and not tracemalloc.is_tracing()
+    assert list(map(sys.monitoring.get_tool, range(6))) == tools and not tracemalloc.is_tracing()
+
+
+def test_an_endless_loop_is_stopped_each_time_that_it_is_checked(impatient):
+    answer = cell("def f(y, p):\n    while True: pass")
+    assert all(check("bce", answer).message.startswith("Your function was stopped") for _ in range(2))
 
 
 def test_waiting_for_a_busy_machine_is_not_held_against_an_answer(impatient):

@@ -6,7 +6,6 @@ import time
 
 import nbformat
 import pytest
-from conftest import ROOT
 from playwright.sync_api import expect
 
 from tools.lab import PATIENCE, jupyterlab, visit
@@ -57,13 +56,6 @@ def test_uploads_in_jupyterlab(chromium, tmp_path):
         assert not notebook.errors()
 
 
-@pytest.fixture(scope="module")
-def colab_python(new_python, run):
-    python = new_python("3.13")
-    run(python, "-m", "pip", "install", "-r", ROOT / "tools/colab.txt")
-    return python
-
-
 def open_classic(lab, name):
     """Its widget manager starts by asking for the kernel's widgets, and hides any that were shown before the reply."""
     page, heard = lab.browser.new_page(), []
@@ -79,11 +71,12 @@ def open_classic(lab, name):
 
 @pytest.mark.platforms
 @pytest.mark.parametrize("as_on_colab", [False, True], ids=["in pieces", "the stock button"])
-def test_uploads_on_ipywidgets_7(chromium, colab_python, tmp_path, monkeypatch, as_on_colab):
+def test_uploads_on_ipywidgets_7(chromium, colab_python, published, run, tmp_path, monkeypatch, as_on_colab):
+    run(colab_python, "-m", "pip", "install", "--no-deps", published["wheel"])
+    run(colab_python, "-c", "import helpers; helpers.prepare_colab()", cwd=tmp_path)
     write_notebook(tmp_path, AS_ON_COLAB * as_on_colab + SOURCE)
     for name in "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR":
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("PATH", str(colab_python.parent), prepend=":")
     command = [colab_python, "-m", "notebook", "--allow-root", "--no-browser", "--ip=127.0.0.1"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as server:

@@ -1,6 +1,7 @@
-"""The thirteen lessons of 1.1.0 (commit ae52668) run on today's `helpers`, solutions included.
+"""The lessons of 1.1.0 (commit ae52668) and 1.2.1 (commit 8c74000) run on today's `helpers`, solutions included.
 
-The archive holds their cells unchanged. Only lesson 01 keeps its outputs, with its widgets, as a learner saved them.
+The archives hold their cells. Only two keep their outputs, as those versions wrote them: lesson 01 of 1.1.0, with its
+widgets, and lesson 09 of 1.2.1, with every exercise answered and without its pictures.
 """
 
 import re
@@ -9,17 +10,26 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from course import execute, python_blocks, run_cells, stops, tags
+from course import execute, python_blocks, run, run_cells, stops, tags
 
 from helpers import ask, check
 
-with zipfile.ZipFile(Path(__file__).with_name("saved-1.1.0.zip")) as archive:
-    SAVED = {name[:2]: archive.read(name).decode() for name in archive.namelist()}
+
+def saved_with(version):
+    with zipfile.ZipFile(Path(__file__).with_name(f"saved-{version}.zip")) as archive:
+        return {name[:2]: archive.read(name).decode() for name in archive.namelist()}
 
 
-@pytest.mark.parametrize("number", [f"{k:02}" for k in range(13)])
-def test_a_saved_lesson_runs_and_its_solutions_pass(number):
-    book = nbformat.reads(SAVED[number], 4).cells
+RELEASES = {version: saved_with(version) for version in ("1.1.0", "1.2.1")}
+SAVED = RELEASES["1.1.0"]
+# These lessons' own cells pass C to scikit-learn. Every other test fails on that warning.
+passes_c = pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")
+
+
+@passes_c
+@pytest.mark.parametrize(("version", "number"), [(it, number) for it in RELEASES for number in RELEASES[it]])
+def test_a_saved_lesson_runs_and_its_solutions_pass(version, number):
+    book = nbformat.reads(RELEASES[version][number], 4).cells
     lesson = run_cells(book)
     assert lesson.explorers
     for live in (explorer.live for explorer in lesson.explorers):
@@ -37,3 +47,17 @@ def test_a_saved_lesson_runs_and_its_solutions_pass(number):
             assert ask(call[1]).choose(re.search(r"\*\*(\w)\.\*\*", solution.source)[1]).passed
         else:
             assert lesson.variables["game"].solved
+
+
+@passes_c
+def test_a_saved_lesson_09_shows_c_as_its_prose_says_and_todays_shows_alpha():
+    saved, today = run_cells(nbformat.reads(RELEASES["1.2.1"]["09"], 4).cells), run("09")
+    assert "C = 0.2\nL2: 30 of 30" in repr(saved.explorers[0].live)
+    assert saved.explorers[0].live.numbers == pytest.approx(today.explorers[0].live.numbers, rel=1e-4)
+    old, new = saved.variables["game"], today.variables["game"]
+    for C in old.scene.controls["C"].options:
+        old.set(degree=8, C=C)
+        new.set(**old.values)  # as a stored answer is restored
+        assert new.values["alpha"] == 1 / C and new.numbers == old.numbers
+    with pytest.raises(ValueError, match="C must be one of"):
+        new.set(C=0)

@@ -5,7 +5,7 @@ from typing import Any
 
 from helpers.paths import GLOSSARY, edition
 
-Page = dict[str, Any]
+type Page = dict[str, Any]
 _TITLE = re.compile(r"# (?:\d+ · )?(.+)\n")
 _MINUTES = re.compile(r"^\*[^*\d]*(\d+)", re.MULTILINE)
 _TABLE = re.compile(r"^\| *(.+?) *\|.*\n\|[-: |]+\n((?:\|.*\n?)+)", re.MULTILINE)

@@ -24,7 +24,7 @@ from . import figures, names
 from .browser import cells
 from .files import asset, write
 
-Block = dict[str, Any]
+type Block = dict[str, Any]
 LEFT_OUT = {"setup", "notebook-only", "progress"}  # tags; a page ends with the progress made on the site
 
 

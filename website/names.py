@@ -12,7 +12,7 @@ from helpers.live import saving
 from .files import packed
 
 IN_BROWSER = {*sys.stdlib_module_names, "numpy", "contourpy", "helpers", "__main__"}
-Stored = dict[str, str | None]
+type Stored = dict[str, str | None]
 
 
 class _Pickler(saving.Pickler):

@@ -2,6 +2,7 @@
 
 import textwrap
 from copy import deepcopy
+from itertools import batched
 from unicodedata import east_asian_width
 
 from matplotlib.axes import Axes
@@ -51,7 +52,7 @@ def _rows(panels: list[Axes], most_rows: int) -> list[list[Axes]]:
         spare = len(panels) % 2
         return [panels[:1]] * spare + [panels[k : k + 2] for k in range(spare, len(panels), 2)]
     # A table of small pictures is cut in two, so that those in a column stay together.
-    table, half = [panels[k : k + length] for k in range(0, len(panels), length)], -(-length // 2)
+    table, half = [list(row) for row in batched(panels, length, strict=False)], -(-length // 2)
     return [row[:half] for row in table] + [row[half:] for row in table]
 
 

@@ -20,7 +20,7 @@ class Answer(NamedTuple):
         return {KEY: {"version": VERSION, **self._asdict()}}
 
 
-Answers = dict[tuple[Kind, str], Answer]
+type Answers = dict[tuple[Kind, str], Answer]
 
 
 def from_metadata(metadata: Any) -> Answer | None:

@@ -13,7 +13,7 @@ from .borrowing import borrowed
 from .catalogue import EXERCISES
 from .diagnosis import diagnose, failure
 from .entry import Case, Edge, Exercise, Function
-from .reading import accepts, is_stub
+from .reading import accepts, is_stub, parameters
 from .results import agrees
 from .running import Run, Scores, run_answer
 from .verdict import Verdict
@@ -56,7 +56,19 @@ def check(name: str, answer: Any) -> Verdict:
 
 def judge(name: str, answer: Any, unseen: Sequence[Case] = ()) -> Verdict:
     """The verdict on `answer`, which is tried on the notebook's inputs and on `unseen` ones."""
-    exercise = EXERCISES[name]
+    verdicts = [_judge(name, exercise, answer, unseen) for exercise in _forms(EXERCISES[name], answer)]
+    return next(filter(None, verdicts), verdicts[0])
+
+
+def _forms(exercise: Exercise, answer: Any) -> list[Exercise]:
+    """The form of the exercise that the answer's parameters name. If they name neither, it may answer either."""
+    forms = [exercise, exercise.formerly] if exercise.formerly else [exercise]
+    own = [parameters(form.reference) for form in forms]
+    telling = parameters(answer) - set.intersection(*own)
+    return [form for form, names in zip(forms, own, strict=True) if names & telling] or forms
+
+
+def _judge(name: str, exercise: Exercise, answer: Any, unseen: Sequence[Case]) -> Verdict:
     waiting = Verdict(False, tr("Fill in the function, then run this cell again."), attempted=False)
     if answer is None or answer is ... or is_stub(answer):
         return waiting

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..model.validate import Array
 
-Function = Callable[..., Any]
-Case = tuple[Any, ...]
-Mistake = tuple[str, *tuple[Function, ...]]  # a message, then ways of earning it
+type Function = Callable[..., Any]
+type Case = tuple[Any, ...]
+type Mistake = tuple[str, *tuple[Function, ...]]  # a message, then ways of earning it
 
 
 def case(*arguments: Any) -> Case:
@@ -33,7 +34,7 @@ class Dice:
         """Probabilities that all differ, for n up to 97."""
         return self.rng.choice(np.arange(2, 99), n, replace=False) / 100
 
-    def labels(self, n: int) -> Array:
+    def labels(self, n: int) -> NDArray[np.int64]:
         """About a third are positive, and at least one."""
         return self.rng.permutation(np.arange(n) % 3 == 0) * 1
 
@@ -63,6 +64,7 @@ class Exercise:
     tolerance: float = 1e-6  # absolute, on top of a relative 1e-4
     forbids_overflow: bool = False
     seconds: float = 2  # of the processor's time, for one call
+    formerly: "Exercise | None" = None  # as saved lessons set it, with a parameter of another name and meaning
 
     @property
     def parameters(self) -> list[str]:

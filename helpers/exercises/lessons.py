@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from ..language import LANGUAGES, SOURCE, get_language, tr
 from ..paths import NOTEBOOKS, edition
 
-Kind = Literal["code", "challenge", "question"]
+type Kind = Literal["code", "challenge", "question"]
 CHECK = re.compile(r"""\bcheck\(\s*["'](\w+)["']\s*,\s*(\w+)\s*\)""")
 ASK = re.compile(r"""\bask\(\s*["'](\w+)["']""")
 CHALLENGE = re.compile(r"\b(\w+)\.challenge\(")

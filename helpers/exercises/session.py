@@ -13,7 +13,7 @@ from .answers import Answer, Answers
 from .lessons import Kind
 from .verdict import running_shell
 
-Output = tuple[dict[str, str], dict[str, Any]]  # data and metadata
+type Output = tuple[dict[str, str], dict[str, Any]]  # data and metadata
 _followers: dict[object, Callable[[], None]] = {}
 
 

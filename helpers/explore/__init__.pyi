@@ -31,6 +31,8 @@ from .reading_coefficients import (
 )
 from .scikit_learn_in_practice import (
     fitted_regions as fitted_regions,
+    overfitting as overfitting,
+    penalty_paths as penalty_paths,
     polynomial as polynomial,
     weight_paths as weight_paths,
 )

@@ -69,12 +69,14 @@ class Choice:
     """One of a few options, the first unless `value` says otherwise: a menu of words, or a slider of numbers.
 
     A menu shows its words as they are, since they may be a learner's class names, unless `wording` rewords them.
+    `formerly` is the name that stored answers give this control, with what they call each option.
     """
 
     options: Sequence[Any]
     value: Any = None
     caption: str = ""
     wording: Callable[[str], str] = str
+    formerly: tuple[str, Sequence[Any]] | None = None
 
     def start(self, name: str) -> Any:
         return self.accept(name, self.options[0] if self.value is None else self.value)
@@ -91,7 +93,18 @@ class Choice:
         return value
 
 
-Control = Slider | Choice
+type Control = Slider | Choice
+
+
+def in_current_terms(controls: Mapping[str, Control], name: str, value: Any) -> tuple[str, Any]:
+    """A control's name and value, given those or the ones that it had formerly."""
+    for current, control in controls.items():
+        if isinstance(control, Choice) and control.formerly and control.formerly[0] == name:
+            options = control.formerly[1]
+            if value not in options:
+                raise not_among(name, options, value)
+            return current, control.options[options.index(value)]
+    return name, value
 
 
 def not_among(name: str, options: Iterable[Any], value: Any) -> ValueError:

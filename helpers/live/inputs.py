@@ -9,7 +9,7 @@ from traitlets import CFloat
 from ..language import columns
 from .controls import Choice, Control, Slider, caption
 
-Change = Callable[[Any], None]
+type Change = Callable[[Any], None]
 _PLAYING = "playing" if widgets.Play.class_traits().get("playing") else "_playing"  # ipywidgets 8, or 7
 
 

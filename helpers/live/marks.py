@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 POINT = UNIT * DPI / 72
 UNDEFINED = tr_later("undefined")
-Origin = tuple[str, int, str]  # the file, line and function that made a mark or a note, for error messages
-Moves = Callable[[float, float], Mapping[str, float]]
+type Origin = tuple[str, int, str]  # the file, line and function that made a mark or a note, for error messages
+type Moves = Callable[[float, float], Mapping[str, float]]
 _SHAPES = {  # path commands about the centre, for radius r and diameter d
     "o": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0",
     "x": "m-{r}-{r}l{d} {d}m0-{d}l-{d} {d}",
@@ -247,7 +247,7 @@ def _fields(template: str, wording: Callable[[str], str]) -> list[tuple[str, str
     return [(wording(words), name or "", spec or "") for words, name, spec, _ in Formatter().parse(template)]
 
 
-Parts = Iterable[Mark | Note]  # what a figure's function returns
+type Parts = Iterable[Mark | Note]  # what a figure's function returns
 _SIDEWAYS, _UPPER = np.array([-0.5, -0.5, 0.5, 0.5]), np.array([False, True, True, False])  # a bar's corners
 
 

@@ -20,7 +20,7 @@ UNIT = 4  # SVG coordinates are whole quarter-pixels: smooth enough, and short t
 GAP = 10**8  # both coordinates of a point that is NaN or infinite
 # Unseen, and larger than any mark. Chromium sorts the whole page into layers anew whenever a panel's extent changes.
 _SHEET = '<rect x="-1e5" y="-1e5" width="2e5" height="2e5" fill="#0000"/>'
-Whole = NDArray[np.int32]  # whole positions, as x, y, x, y, ...
+type Whole = NDArray[np.int32]  # whole positions, as x, y, x, y, ...
 
 
 def whole(at: Array) -> Whole:

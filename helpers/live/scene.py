@@ -12,11 +12,11 @@ import numpy as np
 from ..language import tr, tr_later
 from ..markup import as_html, status_box
 from . import off_scale
-from .controls import Control
+from .controls import Control, in_current_terms
 from .marks import Handle, Mark, Note, Origin, Parts
 from .placement import Placement, whole
 
-Values = Mapping[str, Any]
+type Values = Mapping[str, Any]
 _FOREIGN = tr_later(
     "this mark is on another figure's axes. Has a later cell given a new meaning to the name of the axes? "
     "Build each figure inside a function, so that it keeps its own"
@@ -62,6 +62,7 @@ class Scene:
 
     def accept(self, values: Values) -> dict[str, Any]:
         """What the controls become when they are set to `values`; ValueError if they cannot be."""
+        values = dict(in_current_terms(self.controls, *setting) for setting in values.items())
         for name in values:
             if name not in self.controls:
                 words = tr("there is no control called {name!r}; this figure has {names}")

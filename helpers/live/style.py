@@ -17,8 +17,8 @@ INK, GREY, FAINT = "#222222", "#6b6b6b", "#cccccc"
 CLASSES = [(BLUE, "o"), (RED, "x"), (GREEN, "^")]
 
 WIDTH, DPI = 900, 100  # the width, in pixels, of a notebook's output area in a 1280-pixel window
-Limits = tuple[float, float]
-Names = Sequence[str]
+type Limits = tuple[float, float]
+type Names = Sequence[str]
 
 
 def name_panel(ax: Axes, title: str, xlabel: str, ylabel: str, xlim: Limits, ylim: Limits) -> None:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import validate
 from .maths import to_probability, to_score
@@ -96,7 +96,7 @@ def roc_auc(y: ArrayLike, score: ArrayLike) -> float:
     return Ranking(y, score).auc()
 
 
-def wilson(share: Array, size: Array) -> tuple[Array, Array]:
+def wilson(share: Array, size: NDArray[np.number]) -> tuple[Array, Array]:
     """Wilson's 95% interval for the chance behind a share of `size` examples. It has a width at 0 and 1 too."""
     added = Z95**2 / size
     centre = (share + added / 2) / (1 + added)
@@ -104,7 +104,7 @@ def wilson(share: Array, size: Array) -> tuple[Array, Array]:
     return centre - reach, centre + reach
 
 
-def tenths(y: Array, z: Array) -> tuple[Array, Array, Array]:
+def tenths(y: Array, z: Array) -> tuple[Array, Array, NDArray[np.int64]]:
     """The mean probability, share of positives and size of ten equal groups; equal scores stay in one group.
 
     The labels and scores must be sorted by score, in either direction.

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..language import tr
 
-Array = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 
 def numbers(values: ArrayLike, name: str, *, finite: bool = False) -> Array:

@@ -45,7 +45,7 @@ def _panel(ax: Axes, report: Report, name: str, number: int) -> None:
     bend, curved = name in report.bends, report.explanation.bends.get(name, fitted)
     k = 1 if report.positive is not None else int(np.abs(curved - fitted).sum(axis=1).argmax())
     x = report.X[name].to_numpy()
-    bins = _bins(x, np.bincount(report.y).min())
+    bins = _bins(x, int(np.bincount(report.y).min()))
     sizes = np.bincount(bins)
     centres = np.bincount(bins, x) / sizes
 

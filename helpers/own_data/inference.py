@@ -115,7 +115,7 @@ def find_bends(model: Likelihood, terms: Terms, X: pd.DataFrame) -> dict[str, Ar
     """
     peak, stride = model.peak, len(X) // 20_000 + 1
     k, d = peak.weights.shape
-    knots = {name: place_knots(X[name].to_numpy(), np.bincount(model.y).min()) for name in terms.lines}
+    knots = {name: place_knots(X[name].to_numpy(), int(np.bincount(model.y).min())) for name in terms.lines}
     knots = {name: at for name, at in knots.items() if len(at) > 2}
     residuals = (np.arange(1, k + 1)[:, None] == model.y) - peak.probabilities[1:]
     sample = np.sort(np.random.default_rng(0).choice(len(X), len(X) // stride, replace=False))

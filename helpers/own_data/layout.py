@@ -15,7 +15,7 @@ from .columns import GAPS_AMONG_NUMBERS, quoted
 
 MAX_COLUMNS = 5_000
 HEAD_ROWS, HEAD_CELLS = 500, 100_000  # how much of the top is searched for the names
-Row = tuple[int, list[str]]  # the line on which a row begins, and its cells as text
+type Row = tuple[int, list[str]]  # the line on which a row begins, and its cells as text
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|mean|average|합계|총계|평균):?")
 
 

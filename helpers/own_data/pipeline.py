@@ -63,5 +63,5 @@ def column_steps(terms: Terms) -> list[tuple[str, Any, list[str]]]:
 
 def make_model(terms: Terms) -> Pipeline:
     """Scale and encode inside each fold. The penalty keeps the fit finite when a fold is separated."""
-    classifier = LogisticRegression(C=1.0, solver="newton-cg", tol=1e-6)
+    classifier = LogisticRegression(alpha=1.0, solver="newton-cg", tol=1e-6)
     return make_pipeline(ColumnTransformer(column_steps(terms)), classifier)

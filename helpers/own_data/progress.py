@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from IPython import get_ipython
 from IPython.display import display
 
-Progress = Callable[[str], None]
+type Progress = Callable[[str], None]
 
 
 @contextmanager

@@ -108,7 +108,7 @@ def _performance(report: Report) -> list[Part]:
     commonest_share, plain_brier = shares.max(), 1 - shares @ shares if softmax else shares.prod()
     folds = report.folds.max() + 1
     how = tr(
-        "Each row is scored by a penalised model (C=1) that has not seen it, in {folds}-fold cross-validation."
+        "Each row is scored by a penalised model (alpha=1) that has not seen it, in {folds}-fold cross-validation."
     ).format(folds=folds)
     parts = [
         paragraph(how),

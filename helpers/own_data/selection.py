@@ -215,7 +215,7 @@ def choose_terms(
                     name=name
                 )
             )
-        knots[name] = place_knots(X[name].to_numpy(), np.bincount(chosen.y).min())
+        knots[name] = place_knots(X[name].to_numpy(), int(np.bincount(chosen.y).min()))
     terms = Terms(list(X), levels, knots, interactions)
     widths = {":".join(term): terms.width(term) for term in terms.all}
     rows, columns, widest = len(X), sum(widths.values()), max(widths, key=widths.__getitem__)

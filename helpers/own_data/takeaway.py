@@ -64,7 +64,7 @@ def cross_validate(table):
     columns = ColumnTransformer([
 {steps}
     ])
-    model = make_pipeline(columns, LogisticRegression(C=1.0, solver="newton-cg", tol=1e-6))
+    model = make_pipeline(columns, LogisticRegression(alpha=1.0, solver="newton-cg", tol=1e-6))
     folds = {folds}
     scores = cross_val_predict(model, X, y, cv=folds, method={method!r})
     model.fit(X, y).steps.insert(0, ("prepare", FunctionTransformer(prepare, feature_names_out=lambda *_: FEATURES)))

@@ -11,7 +11,7 @@ from scipy.interpolate import CubicSpline
 
 from ..model.validate import Array
 
-Term = tuple[str, ...]  # one feature, or the two of an interaction
+type Term = tuple[str, ...]  # one feature, or the two of an interaction
 KNOT_QUANTILES = {3: [0.1, 0.5, 0.9], 4: [0.05, 0.35, 0.65, 0.95], 5: [0.05, 0.275, 0.5, 0.725, 0.95]}
 
 

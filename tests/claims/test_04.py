@@ -33,7 +33,7 @@ QUOTED = {
     r"\sigma(w) = {}$": lambda: [expit(first_step())],
     r"$\log 2$ to {}": lambda: [bce(PAIR[1], first_step() * PAIR[0])],
 }
-GIVEN = "0 1 -1 2 0.5 0.01 10 20 50 32 300 0.29 1e12 1e-8"
+GIVEN = "0 1 -1 2 0.5 0.01 10 20 50 32 300 0.29 1e-8"
 
 
 def test_reference_numbers():

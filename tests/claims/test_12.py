@@ -74,7 +74,7 @@ def test_few_adelies_and_gentoos_have_the_same_measurements():
 
 
 def test_the_penalty_is_why_the_probabilities_are_timid():
-    X, y, free = lesson("X"), lesson("y"), clone(lesson("pipeline")).set_params(logisticregression__C=1e6)
+    X, y, free = lesson("X"), lesson("y"), clone(lesson("pipeline")).set_params(logisticregression__alpha=1e-6)
     scores = cross_val_predict(free, X, y, cv=lesson("folds"), method="decision_function")
     assert fit_newton(scores, y).w[0] < 1 < lesson("report").performance.calibration_slope
 

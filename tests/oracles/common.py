@@ -19,8 +19,10 @@ def crossing(w, b, at):
     return (at - b) / w if abs(w) > 1e-7 and np.isfinite(at) else np.nan
 
 
-def logreg(X, y, C=1.0):
-    return LogisticRegression(C=C, solver="newton-cg", tol=1e-11, max_iter=1000).fit(np.reshape(X, (len(y), -1)), y)
+def logreg(X, y, alpha=1.0):
+    return LogisticRegression(alpha=alpha, solver="newton-cg", tol=1e-11, max_iter=1000).fit(
+        np.reshape(X, (len(y), -1)), y
+    )
 
 
 def measured_slopes(x, y, w, b):
@@ -35,7 +37,7 @@ def walk(x, y, w, b, rate, steps):
 
 
 def estimate(x, y):
-    model = logreg(x, y, 1e12)
+    model = logreg(x, y, 1e-12)
     p, A = model.predict_proba(x[:, None])[:, 1], np.column_stack([x, np.ones(len(x))])
     return np.append(model.coef_, model.intercept_), np.linalg.inv(A.T @ np.diag(p * (1 - p)) @ A)
 

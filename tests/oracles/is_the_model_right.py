@@ -25,7 +25,7 @@ def log_odds(g, w, b, threshold):
 
 def knots(g, first_knot, second_knot):
     X = np.column_stack([g.x, *(abs(g.x - knot) for knot in {first_knot, second_knot})])
-    return {"deviance": 2 * len(X) * bce(g.y, logreg(X, g.y, 1e12).decision_function(X))}
+    return {"deviance": 2 * len(X) * bce(g.y, logreg(X, g.y, 1e-12).decision_function(X))}
 
 
 def interaction(g, male, male_second, male_third):

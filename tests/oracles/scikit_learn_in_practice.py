@@ -6,8 +6,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from .common import bce, logreg
 
 
-def weight_paths(g, C):
-    l2, l1 = g.l2[g.Cs.index(C)], g.l1[g.Cs.index(C)]
+def penalty_paths(g, alpha):
+    l2, l1 = g.l2[g.strengths.index(alpha)], g.l1[g.strengths.index(alpha)]
     return {
         "L2_d": len(l2),
         "L1_d": len(l1),
@@ -18,8 +18,8 @@ def weight_paths(g, C):
     }
 
 
-def polynomial(g, degree, C, w, b, threshold):
+def overfitting(g, degree, alpha, w, b, threshold):
     expand = make_pipeline(StandardScaler(), PolynomialFeatures(degree, include_bias=False), StandardScaler()).fit(g.X)
-    model = logreg(expand.transform(g.X), g.y, C)
+    model = logreg(expand.transform(g.X), g.y, alpha)
     train, valid = (w * model.decision_function(expand.transform(X)) + b for X in (g.X, g.X_valid))
     return {"train": bce(g.y, train), "valid": bce(g.y_valid, valid)}

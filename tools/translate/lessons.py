@@ -7,7 +7,7 @@ from itertools import count
 
 from nbformat import NotebookNode
 
-Translate = Callable[[str], str]
+type Translate = Callable[[str], str]
 CODE = "[[code]]"  # stands for a block of code in a cell's prose
 _FENCE = re.compile(r"^```python\n.*?^```", re.MULTILINE | re.DOTALL)
 _PIECE = re.compile(

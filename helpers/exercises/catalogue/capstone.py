@@ -16,11 +16,11 @@ from ..entry import Case, Dice, Edge, Exercise, Function
 from .common import DECISIONS, OTHER_CLASS, SCORES
 
 
-def _classify(X: Array, y: Array, X_new: Array, C: float = np.inf, bias: float = 1, fit_bias: bool = True) -> Array:
+def _classify(X: Array, y: Array, X_new: Array, alpha: float = 0, bias: float = 1, fit_bias: bool = True) -> Array:
     """Standardise, fit by Newton's method and predict, with the fitted bias multiplied by `bias`."""
     mean, spread = X.mean(0), X.std(0)
     design = with_ones((X - mean) / spread)
-    penalty = np.diag([1 / C] * X.shape[1] + [0 if fit_bias else 1e12])
+    penalty = np.diag([alpha] * X.shape[1] + [0 if fit_bias else 1e12])
     beta = np.zeros(design.shape[1])
     for _ in range(12):  # these inputs need about five
         p = sigmoid(design @ beta)
@@ -30,7 +30,7 @@ def _classify(X: Array, y: Array, X_new: Array, C: float = np.inf, bias: float =
 
 
 def _either_penalty(**options: Any) -> list[Function]:
-    return [partial(_classify, **options), partial(_classify, C=1, **options)]
+    return [partial(_classify, **options), partial(_classify, alpha=1, **options)]
 
 
 _rng = np.random.default_rng(0)
@@ -53,12 +53,12 @@ CLASSIFIER = Exercise(
     tr_later("The result should be an array with one probability for each row of `X_new`."),
     examples=[(_tiny, np.array([0, 0, 0, 1, 0, 1, 1, 1]), -_tiny)],
     draw=_rearranged,
-    also=[partial(_classify, C=1)],  # scikit-learn's default penalty
+    also=[partial(_classify, alpha=1)],  # scikit-learn's default penalty
     tolerance=0.05,
     seconds=5,  # the number of steps is the learner's choice
     mistakes=[
         (tr_later("These are the probabilities for `X_train`, not for `X_new`."), lambda X, y, new: _classify(X, y, X)),
-        (OTHER_CLASS, lambda X, y, new: 1 - _classify(X, y, new), lambda X, y, new: 1 - _classify(X, y, new, C=1)),
+        (OTHER_CLASS, lambda X, y, new: 1 - _classify(X, y, new), lambda X, y, new: 1 - _classify(X, y, new, alpha=1)),
         (tr_later("The bias is missing, or never moves from zero."), *_either_penalty(fit_bias=False)),
         (tr_later("The bias is fitted, but then left out of the scores for `X_new`."), *_either_penalty(bias=0)),
         (tr_later("The bias has the wrong sign in the scores for `X_new`."), *_either_penalty(bias=-1)),

@@ -1,6 +1,7 @@
 """Exercises on the gradient, and on walking down it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -105,17 +106,29 @@ def _divided_by(count: int, bias_too: bool) -> Function:
 
 
 def _penalised(
-    X: Array, y: Array, w: Array, b: float, C: float, slope: Function = gradient, in_loss: float = 1, in_dw: float = 1
+    X: Array,
+    y: Array,
+    w: Array,
+    b: float,
+    alpha: float,
+    slope: Function = gradient,
+    in_loss: float = 1,
+    in_dw: float = 1,
 ) -> tuple[float, Array, float]:
     """The loss and its gradient, with the penalty counted `in_loss` and `in_dw` times."""
     dw, db = slope(X, y, w, b)
-    loss = bce_from_scores(y, X @ w + b) + in_loss * float(w @ w) / (2 * C * len(y))
-    return loss, dw + in_dw * w / (C * len(y)), db
+    loss = bce_from_scores(y, X @ w + b) + in_loss * alpha * float(w @ w) / (2 * len(y))
+    return loss, dw + in_dw * alpha * w / len(y), db
 
 
-def _bias_penalised(X: Array, y: Array, w: Array, b: float, C: float, in_loss: float) -> tuple[float, Array, float]:
-    loss, dw, db = _penalised(X, y, w, b, C)
-    return loss + in_loss * b**2 / (2 * C * len(y)), dw, db + b / (C * len(y))
+def _bias_penalised(X: Array, y: Array, w: Array, b: float, alpha: float, in_loss: float) -> tuple[float, Array, float]:
+    loss, dw, db = _penalised(X, y, w, b, alpha)
+    return loss + in_loss * alpha * b**2 / (2 * len(y)), dw, db + alpha * b / len(y)
+
+
+def _given_c(model: Function) -> Function:
+    """A model of `penalised` whose last argument is C = 1 / alpha."""
+    return lambda X, y, w, b, C: model(X, y, w, b, 1 / C)
 
 
 GRADIENT = Exercise(
@@ -223,8 +236,10 @@ MINIBATCH = Exercise(
     ],
 )
 
-PENALISED = Exercise(
-    lambda X, y, w, b, C: _penalised(X, y, w, b, C),
+_BACKWARDS = tr_later("Your penalty shrinks as `alpha` grows, but a larger `alpha` should strengthen it.")
+_BACKWARDS_IN_C = tr_later("Your penalty grows with `C`, but a larger `C` should weaken it. Check your brackets.")
+_IN_ALPHA = Exercise(
+    lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha),
     tr_later(
         "The result should be `(loss, dw, db)`: one number, an array with one slope for each weight, and one number."
     ),
@@ -256,28 +271,37 @@ PENALISED = Exercise(
         ),
         (
             tr_later("The penalty, or its slope, is not divided by the number of examples. Check your brackets too."),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, C / len(y)),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, C / len(y) ** 2),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, C, in_loss=len(y)),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, C, in_dw=len(y)),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha * len(y)),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha * len(y) ** 2),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_loss=len(y)),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_dw=len(y)),
         ),
         (
             tr_later("The penalty is divided by the number of features, where it should be the number of examples."),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, C * len(w) / len(y)),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha * len(y) / len(w)),
         ),
         (
-            tr_later("Your penalty grows with `C`, but a larger `C` should weaken it. Check your brackets."),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, 1 / C),
-            lambda X, y, w, b, C: _penalised(X, y, w, b, 1 / (C * len(y) ** 2)),
+            _BACKWARDS,
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, 1 / alpha),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, len(y) ** 2 / alpha),
         ),
         (
             tr_later("The bias is penalised too. Only the weights should be."),
             partial(_bias_penalised, in_loss=1),
             partial(_bias_penalised, in_loss=0),
         ),
-        (NO_BIAS, lambda X, y, w, b, C: _penalised(X, y, w, 0, C)),
-        (BIAS_SIGN, lambda X, y, w, b, C: _penalised(X, y, w, -b, C)),
+        (NO_BIAS, lambda X, y, w, b, alpha: _penalised(X, y, w, 0, alpha)),
+        (BIAS_SIGN, lambda X, y, w, b, alpha: _penalised(X, y, w, -b, alpha)),
         *_with_wrong_slopes(_penalised),
     ],
     edges=[Edge(UNDERFLOW, case([[1.0], [2.0]] * 1000, [1, 0] * 1000, [0.5], 0.25, 0.5))],
 )
+_IN_C = replace(
+    _IN_ALPHA,
+    reference=_given_c(_IN_ALPHA.reference),
+    mistakes=[
+        (_BACKWARDS_IN_C if message == _BACKWARDS else message, *map(_given_c, models))
+        for message, *models in _IN_ALPHA.mistakes
+    ],
+)
+PENALISED = replace(_IN_ALPHA, formerly=_IN_C)

@@ -132,7 +132,7 @@ def sweep(ax: Axes, ranking: Ranking, kind: str) -> Callable[[Counts, float], li
     reverse = Line(ax, *place(positives - tp, negatives - fp), GREY, 1.3, dashed=True)
 
     def draw(counts: Counts, w: float) -> list[Mark]:
-        point = you(ax, *place(np.array(counts.tp), np.array(counts.fp)))
+        point = you(ax, *place(np.array(counts.tp, float), np.array(counts.fp, float)))
         return [reverse, *point] if w < 0 else point
 
     return draw
