@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from course import LESSONS, cells, execute, run as run_lesson
 from playwright.sync_api import expect
+from test_saved_lessons import RELEASES
 
 from helpers.exercises import answers, lessons
 from helpers.exercises.concepts import question
@@ -88,6 +89,26 @@ def test_answers_survive_a_reload_and_go_into_the_notebook(reader):
 
     reader.open("index")
     expect(page.locator("#start")).to_have_text("Continue with lesson 04")
+
+
+def test_answers_to_lesson_09_that_were_stored_in_terms_of_c_are_still_right(reader):
+    book = nbformat.reads(RELEASES["1.2.1"]["09"], 4)
+    code = next(cell.source for cell in book.cells if 'check("penalised"' in cell.source)
+    challenge = next(task.name for task in lessons.lesson("09").tasks if task.kind == "challenge")
+    entries = {
+        "penalised": {"code": code, "ran": code, "done": True, "time": 1},
+        challenge: {"done": True, "value": {"degree": 8, "C": 10, "w": 1, "b": 0, "threshold": 0.5}, "time": 1},
+    }
+    page = reader.open("index")
+    for name, entry in entries.items():
+        page.evaluate("it => localStorage.setItem(...it)", [f"logistic-course/v1/09/{name}", json.dumps(entry)])
+    reader.open("09")
+    expect(reader.exercise(challenge)).to_contain_text("✓ Solved:")
+    expect(reader.exercise(challenge).locator(".control[data-name=alpha]")).to_contain_text("0.1")
+    card = reader.exercise("penalised")
+    expect(card.get_by_role("textbox")).to_contain_text("def penalised(X, y, w, b, C):")
+    card.get_by_role("button", name="Run and check").click()
+    expect(card.locator(".result")).to_contain_text("✓ Correct.")
 
 
 def test_starting_again_loses_nothing_and_a_second_tab_follows(reader):

@@ -15,7 +15,8 @@ from tools.lab import KERNEL, PANEL, PATIENCE, jupyterlab, serve
 
 from .reader import centre, drag_by_touch, solutions
 
-pytestmark = pytest.mark.site
+# Selenium never closes the 405 with which geckodriver answers its request to shut down.
+pytestmark = [pytest.mark.site, pytest.mark.filterwarnings("ignore:Implicitly cleaning up <HTTPError 405")]
 LESSON = LESSONS["01"]
 
 
