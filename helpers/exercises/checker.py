@@ -54,21 +54,17 @@ def check(name: str, answer: Any) -> Verdict:
     return verdict
 
 
+def _as_answered(exercise: Exercise, answer: Any) -> Exercise:
+    """The exercise, in its former form if the answer names a parameter that only that form has."""
+    former = exercise.formerly
+    if former and parameters(answer) & (parameters(former.reference) - parameters(exercise.reference)):
+        return former
+    return exercise
+
+
 def judge(name: str, answer: Any, unseen: Sequence[Case] = ()) -> Verdict:
     """The verdict on `answer`, which is tried on the notebook's inputs and on `unseen` ones."""
-    verdicts = [_judge(name, exercise, answer, unseen) for exercise in _forms(EXERCISES[name], answer)]
-    return next(filter(None, verdicts), verdicts[0])
-
-
-def _forms(exercise: Exercise, answer: Any) -> list[Exercise]:
-    """The form of the exercise that the answer's parameters name. If they name neither, it may answer either."""
-    forms = [exercise, exercise.formerly] if exercise.formerly else [exercise]
-    own = [parameters(form.reference) for form in forms]
-    telling = parameters(answer) - set.intersection(*own)
-    return [form for form, names in zip(forms, own, strict=True) if names & telling] or forms
-
-
-def _judge(name: str, exercise: Exercise, answer: Any, unseen: Sequence[Case]) -> Verdict:
+    exercise = _as_answered(EXERCISES[name], answer)
     waiting = Verdict(False, tr("Fill in the function, then run this cell again."), attempted=False)
     if answer is None or answer is ... or is_stub(answer):
         return waiting

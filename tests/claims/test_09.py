@@ -69,6 +69,8 @@ def test_the_overall_size_falls_as_alpha_grows_though_a_single_weight_may_not():
         path = np.array(run("09").variables[name])[::-1]
         assert rising(np.linalg.norm(path, order, axis=1))
         assert (np.diff(abs(path), axis=0) < -0.05).any()
+    in_use = np.array(run("09").variables["l1"]) != 0
+    assert (in_use[1:] & ~in_use[:-1]).any()  # one comes back from zero
 
 
 def test_the_search_picks_its_most_flexible_model():

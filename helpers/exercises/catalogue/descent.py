@@ -236,14 +236,17 @@ MINIBATCH = Exercise(
     ],
 )
 
-_BACKWARDS = tr_later("Your penalty shrinks as `alpha` grows, but a larger `alpha` should strengthen it.")
+_BACKWARDS = tr_later(
+    "Your penalty shrinks as `alpha` grows, but a larger `alpha` should strengthen it."
+    " (If your last parameter stands for C = 1 / alpha, call it `C`.)"
+)
 _BACKWARDS_IN_C = tr_later("Your penalty grows with `C`, but a larger `C` should weaken it. Check your brackets.")
 _IN_ALPHA = Exercise(
     lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha),
     tr_later(
         "The result should be `(loss, dw, db)`: one number, an array with one slope for each weight, and one number."
     ),
-    examples=[case([[1.0], [2.0]], [0, 1], [2.0], -2.5, 0.5)],
+    examples=[case([[1.0], [2.0], [3.0]], [0, 1, 1], [1.5], -2.5, 5.0)],
     draw=lambda dice: [(dice.normal(n, d), dice.labels(n), dice.normal(d), 0.5 * d - 0.75, 0.4 * d) for n, d in SHAPES],
     mistakes=[
         (ORDER, lambda *given: (*_penalised(*given)[1:], _penalised(*given)[0])),
@@ -274,11 +277,23 @@ _IN_ALPHA = Exercise(
             lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha * len(y)),
             lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha * len(y) ** 2),
             lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_loss=len(y)),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_loss=len(y) ** 2),
             lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_dw=len(y)),
         ),
         (
             tr_later("The penalty is divided by the number of features, where it should be the number of examples."),
             lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha * len(y) / len(w)),
+        ),
+        (
+            tr_later("The penalty, or its slope, ignores your function's last parameter."),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, 1),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_loss=1 / alpha),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_dw=1 / alpha),
+        ),
+        (
+            tr_later("One of the penalty and its slope multiplies by the last parameter, and the other divides by it."),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_loss=alpha**-2),
+            lambda X, y, w, b, alpha: _penalised(X, y, w, b, alpha, in_dw=alpha**-2),
         ),
         (
             _BACKWARDS,
